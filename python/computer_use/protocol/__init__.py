@@ -1,0 +1,1 @@
+"""Models and error codes. Imports nothing else from this package."""
