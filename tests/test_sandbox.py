@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+
 from computer_use.protocol.errors import ComputerUseError
 from computer_use.sandbox import Sandbox, run
 

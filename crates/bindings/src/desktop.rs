@@ -1,0 +1,135 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use computer_use_core::{self as core, Backend, Code, Error, Pid, ReadBack, Scope};
+use computer_use_fake::FakeBackend;
+use pyo3::prelude::*;
+use serde_json::Value;
+
+use crate::convert::{detached, from_json, raise, to_json};
+use crate::snapshot::{Snapshot, Subject};
+
+type Script = Box<dyn Fn(Pid, &str) -> core::Result<Value> + Send + Sync>;
+
+#[pyclass(frozen, module = "computer_use._core")]
+pub(crate) struct Desktop {
+    inner: core::Desktop,
+    script: Script,
+}
+
+#[pyclass(frozen, module = "computer_use._core")]
+pub(crate) struct Delivery(core::Delivery);
+
+#[pymethods]
+impl Delivery {
+    fn json(&self) -> String {
+        to_json(&self.0)
+    }
+}
+
+fn open_backend(name: &str) -> core::Result<(Arc<dyn Backend>, Script)> {
+    let unsupported = |what: &str| Error::new(Code::Unsupported, what);
+    let unscripted: Script = Box::new(move |_, _| Err(unsupported("Only the fake desktop takes scripts.")));
+    match name {
+        "fake" => {
+            let backend = Arc::new(FakeBackend::default());
+            Ok((backend.clone(), Box::new(move |pid, command| backend.script(pid, command))))
+        }
+        #[cfg(target_os = "linux")]
+        "linux" => Ok((Arc::new(computer_use_linux::LinuxBackend::default()), unscripted)),
+        _ => Err(unsupported("There is no backend for this system. --fake works everywhere.")),
+    }
+}
+
+#[pymethods]
+impl Desktop {
+    #[new]
+    fn new(backend: &str, ref_counter: PathBuf, input_lock: PathBuf) -> PyResult<Self> {
+        let (backend, script) = open_backend(backend).map_err(raise)?;
+        Ok(Self { inner: core::Desktop::new(backend, &ref_counter, &input_lock), script })
+    }
+
+    fn script(&self, py: Python, pid: Pid, command: &str) -> PyResult<String> {
+        detached(py, || (self.script)(pid, command).map(|answer| to_json(&answer)))
+    }
+
+    fn checks(&self, py: Python) -> String {
+        py.detach(|| to_json(&self.inner.backend().checks()))
+    }
+
+    fn windows(&self, py: Python) -> PyResult<String> {
+        detached(py, || self.inner.backend().windows().map(|windows| to_json(&windows)))
+    }
+
+    fn app(&self, py: Python, pid: Pid) -> PyResult<String> {
+        detached(py, || self.inner.backend().app(pid).map(|app| to_json(&app)))
+    }
+
+    fn activity(&self, py: Python, pid: Pid, seen: u64, timeout: f64) -> u64 {
+        let timeout = Duration::try_from_secs_f64(timeout).unwrap_or_default();
+        py.detach(|| self.inner.backend().activity().wait(pid, seen, timeout))
+    }
+
+    fn spell_chord(&self, text: &str) -> PyResult<String> {
+        self.inner.parse_chord(text).map(|chord| chord.to_string()).map_err(raise)
+    }
+
+    fn observe(&self, py: Python, look: &str, offscreen: bool) -> PyResult<Snapshot> {
+        let (look, scope) = (from_json(look)?, if offscreen { Scope::Everything } else { Scope::Visible });
+        detached(py, || self.inner.observe(&look, scope).map(Snapshot))
+    }
+
+    fn target_of(&self, id: &str) -> PyResult<(Pid, core::WindowId)> {
+        let target = id.parse().and_then(|id| self.inner.target_of(id)).map_err(raise)?;
+        Ok((target.pid, target.window))
+    }
+
+    fn resolve(&self, py: Python, look: &str, visible: &Snapshot, id: &str) -> PyResult<Subject> {
+        let look = from_json(look)?;
+        detached(py, || self.inner.resolve(&look, visible.0.clone(), id.parse()?).map(Subject))
+    }
+
+    fn choose(
+        &self,
+        py: Python,
+        look: &str,
+        visible: &Snapshot,
+        query_and_purpose: &str,
+    ) -> PyResult<Subject> {
+        let (look, (query, purpose)) = (from_json(look)?, from_json(query_and_purpose)?);
+        detached(py, || self.inner.choose(&look, visible.0.clone(), &query, purpose).map(Subject))
+    }
+
+    fn activate(&self, py: Python, look: &str, subject: &Subject, route: &str) -> PyResult<()> {
+        let (look, route) = (from_json(look)?, from_json(route)?);
+        detached(py, || self.inner.activate(&look, subject.0.clone(), route))
+    }
+
+    fn deliver(
+        &self,
+        py: Python,
+        look: &str,
+        subject: &Subject,
+        action_and_route: &str,
+    ) -> PyResult<Delivery> {
+        let (look, (action, route)) = (from_json(look)?, from_json(action_and_route)?);
+        detached(py, || self.inner.deliver(&look, subject.0.clone(), &action, route).map(Delivery))
+    }
+
+    fn read_back(
+        &self,
+        py: Python,
+        look: &str,
+        before: &Snapshot,
+        delivery: &Delivery,
+    ) -> PyResult<(&'static str, String)> {
+        let look = from_json(look)?;
+        Ok(match detached(py, || self.inner.read_back(&look, &before.0, &delivery.0))? {
+            ReadBack::Nothing => ("nothing", String::new()),
+            ReadBack::Confirmed => ("confirmed", String::new()),
+            ReadBack::ConfirmedEarlier => ("confirmed-earlier", String::new()),
+            ReadBack::Contradicted(why) => ("contradicted", why),
+        })
+    }
+}

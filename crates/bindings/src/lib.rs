@@ -1,0 +1,24 @@
+//! `computer_use._core`. It holds no logic: plain data crosses as JSON, and the GIL is released
+//! around every call that can wait.
+
+mod convert;
+mod desktop;
+mod snapshot;
+
+#[pyo3::pymodule]
+mod _core {
+    #[pymodule_export]
+    use crate::convert::CoreError;
+    #[pymodule_export]
+    use crate::desktop::{Delivery, Desktop};
+    #[pymodule_export]
+    use crate::snapshot::{Changes, Snapshot, Subject};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyo3::pyfunction]
+    fn role_name(name: String) -> pyo3::PyResult<&'static str> {
+        Ok(computer_use_core::Role::try_from(name).map_err(crate::convert::raise)?.name())
+    }
+}

@@ -1,0 +1,170 @@
+use std::ops::Range;
+
+use serde::Serialize;
+
+use crate::{Activity, App, Deadline, Handle, Input, Modifiers, Node, Pid, Point, Rect, Result, Route};
+use crate::{Surface, Window, WindowId};
+
+/// What one operating system has to provide.
+///
+/// Methods are called from many threads at once, and a hung app must not hold up calls to another.
+/// Listing windows, input and capture never depend on the accessibility tree where the system allows it.
+pub trait Backend: Send + Sync {
+    /// Tries each facility for real, for `doctor`.
+    fn checks(&self) -> Vec<Check>;
+
+    /// What `mod` means in a chord.
+    fn command_modifier(&self) -> Modifiers {
+        Modifiers::CTRL
+    }
+
+    /// Every app's windows, front first. Menus and tooltips are not windows.
+    fn windows(&self) -> Result<Vec<Window>>;
+
+    /// Fails with `APP_EXITED` when there is no such process.
+    fn app(&self, pid: Pid) -> Result<App>;
+
+    /// Where the backend notes events. An app's own are noted from its first [`Backend::reader`] on.
+    fn activity(&self) -> &Activity;
+
+    /// Starts one pass over an app's tree. `family` is a window followed by its dialogs.
+    fn reader(&self, family: &[Window], scope: Scope, deadline: Deadline) -> Result<Box<dyn Reader + '_>>;
+
+    /// The whole text of a field and its selection, or `None` if it has none that can be read.
+    fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>>;
+
+    /// Asks the app to do something to an element.
+    ///
+    /// Where the request would not do all that a person's input does, the answer is
+    /// [`Performed::NotOffered`] unless `insist` is set.
+    fn perform(
+        &self,
+        element: &Handle,
+        request: &Semantic,
+        insist: bool,
+        deadline: Deadline,
+    ) -> Result<Performed>;
+
+    /// The routes by which this app takes `input`, best first. Fails with `UNSUPPORTED` if there are none.
+    fn input_routes(&self, window: &Window, input: &Input) -> Result<Vec<Route>>;
+
+    /// Asks that input by `route` go to `window`. The core waits on [`Backend::has_keyboard`].
+    fn activate(&self, window: &Window, route: Route) -> Result<()>;
+
+    /// Whether keys sent by `route` would reach `window`, or a menu of its own, right now.
+    fn has_keyboard(&self, window: &Window, route: Route) -> Result<bool>;
+
+    fn surface_at(&self, point: Point) -> Result<Option<Surface>>;
+
+    /// Sends one gesture and returns the name of the method used.
+    fn send(&self, window: &Window, route: Route, input: &Input, deadline: Deadline) -> Result<&'static str>;
+
+    fn capture(&self, window: &Window) -> Result<Image>;
+}
+
+/// One pass over a tree. It may keep what it reads in bulk, because it does not outlive the pass.
+pub trait Reader {
+    /// The family's windows in order, then its open menus. Windows with no tree are left out.
+    fn roots(&mut self) -> Result<Vec<Root>>;
+
+    /// Reads a batch in as few round trips as the system allows. `None` is an element that has gone.
+    ///
+    /// An app that does not answer is an error, never an empty node.
+    fn read(&mut self, handles: &[Handle]) -> Result<Vec<Option<Node>>>;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// What a person can see. Big tables list only their visible rows.
+    Visible,
+    Everything,
+    /// Elements from an earlier pass, visible or not, without their children. `roots` is not called.
+    Known,
+}
+
+impl Scope {
+    /// How many characters of a value are read.
+    pub fn value_limit(self) -> usize {
+        if self == Self::Everything { 1_000_000 } else { 2_000 }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Root {
+    pub handle: Handle,
+    /// `None` for a menu or a menu bar that is not in the window list.
+    pub window: Option<WindowId>,
+}
+
+/// Offsets count Unicode scalar values, whatever the toolkit counts.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Semantic<'a> {
+    /// What one left click does.
+    Press,
+    Focus,
+    /// Scrolls the element into view.
+    Reveal,
+    PlaceCaret(usize),
+    /// Replaces `range` and leaves the caret after the new text. `old` is the text before the edit.
+    Edit {
+        old: &'a str,
+        range: Range<usize>,
+        text: &'a str,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Performed {
+    /// The app accepted it, through the method named.
+    Done(&'static str),
+    /// It was sent and not acknowledged, as when it opens a modal dialog. It must not be sent again.
+    Unanswered(&'static str),
+    /// Nothing was done, so another route may be tried.
+    NotOffered,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TextState {
+    /// For a password field, one bullet for each character.
+    pub text: String,
+    /// In Unicode scalar values. An empty range is the caret.
+    pub selection: Range<usize>,
+}
+
+pub struct Image {
+    pub width: u32,
+    pub height: u32,
+    /// Red, green and blue bytes, row by row.
+    pub rgb: Vec<u8>,
+    /// The part of the screen shown. `width / area.width` is the scale.
+    pub area: Rect,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Check {
+    pub name: &'static str,
+    pub status: CheckStatus,
+    /// What was found and, unless it passed, how to fix it.
+    pub detail: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CheckStatus {
+    Passed,
+    /// The product works, with a limit.
+    Warning,
+    Failed,
+}
+
+impl Check {
+    pub fn of(name: &'static str, outcome: Result<String>) -> Self {
+        match outcome {
+            Ok(detail) => Self { name, status: CheckStatus::Passed, detail },
+            Err(error) if error.code == crate::Code::Unsupported => {
+                Self { name, status: CheckStatus::Warning, detail: error.message }
+            }
+            Err(error) => Self { name, status: CheckStatus::Failed, detail: error.message },
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Performs an action by the least intrusive route that does it faithfully.
+
+mod pointer;
+mod read_back;
+mod real_input;
+mod reveal;
+mod typing;
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use self::read_back::Expectation;
+pub use self::read_back::ReadBack;
+use crate::desktop::stale;
+use crate::{Chord, Code, Deadline, Desktop, Element, Error, Input, Look, Performed, Point, Presence};
+use crate::{Result, Route, Semantic, States, Subject};
+
+/// How long an app gets to take focus, or to scroll, when asked.
+const REACTION: Duration = Duration::from_millis(700);
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Action {
+    Click { at: Option<Point>, count: u8, modifiers: Option<String> },
+    Type { text: String, replace: bool, submit: bool },
+    Key { chord: String },
+    Scroll { at: Option<Point>, dx: i32, dy: i32 },
+}
+
+/// How an action was sent, and what should now be true.
+#[derive(Debug, Clone, Serialize)]
+pub struct Delivery {
+    pub route: Route,
+    pub method: &'static str,
+    /// Where the action pointed, whether or not the pointer went there.
+    pub point: Option<Point>,
+    /// False if the app never acknowledged the request.
+    pub answered: bool,
+    /// Whether the user's pointer was moved, for this or in preparing for it.
+    pub moved_pointer: bool,
+    #[serde(skip)]
+    expectation: Option<Expectation>,
+}
+
+/// One action on its way.
+struct Courier<'a> {
+    desktop: &'a Desktop,
+    look: &'a Look,
+    subject: Subject,
+    forced: Option<Route>,
+    moved_pointer: bool,
+    /// Taken at the first real input and held to the end, so that no other client's comes between.
+    input_lock: Option<std::fs::File>,
+}
+
+impl Desktop {
+    pub fn deliver(
+        &self,
+        look: &Look,
+        subject: Subject,
+        action: &Action,
+        forced: Option<Route>,
+    ) -> Result<Delivery> {
+        subject.require_operable()?;
+        let mut courier =
+            Courier { desktop: self, look, subject, forced, moved_pointer: false, input_lock: None };
+        courier.recheck()?;
+        courier.reveal()?;
+        let delivery = match action {
+            Action::Click { at, count, modifiers } => courier.click(*at, *count, modifiers.as_deref()),
+            Action::Type { text, replace, submit } => courier.type_text(text, *replace, *submit),
+            Action::Key { chord } => courier.press_key(self.parse_chord(chord)?),
+            Action::Scroll { at, dx, dy } => courier.scroll(*at, *dx, *dy),
+        }?;
+        Ok(Delivery { moved_pointer: courier.moved_pointer, ..delivery })
+    }
+
+    /// Gives the keyboard to the subject's window. Some toolkits only then say which element has focus.
+    pub fn activate(&self, look: &Look, subject: Subject, forced: Option<Route>) -> Result<()> {
+        let mut courier =
+            Courier { desktop: self, look, subject, forced, moved_pointer: false, input_lock: None };
+        let route = courier.route_for(&Input::Text(""))?;
+        courier.take_keyboard(route)
+    }
+
+    pub fn parse_chord(&self, text: &str) -> Result<Chord> {
+        Chord::parse(text, self.backend.command_modifier())
+    }
+}
+
+impl Courier<'_> {
+    fn deadline(&self) -> Deadline {
+        self.look.deadline()
+    }
+
+    /// The last look before acting: the element must be the one that policy judged, and still usable.
+    fn recheck(&self) -> Result<States> {
+        let Some(element) = self.subject.element() else { return Ok(States::empty()) };
+        let (family, inner) = (&self.subject.snapshot.family, &element.inner);
+        let node = self.desktop.recheck(family, element.id, &inner.own, &inner.context, self.deadline())?;
+        if node.presence == Presence::Hidden {
+            return Err(stale(element.id, "is no longer showing"));
+        }
+        if node.states.contains(States::DISABLED) {
+            return Err(Error::new(Code::ElementDisabled, format!("{element} is disabled.")));
+        }
+        Ok(node.states)
+    }
+
+    /// Asks the app directly, as a step towards an action, whichever route the action itself takes.
+    fn prepare(&self, element: &Element, request: &Semantic) -> Result<bool> {
+        let performed = self.desktop.backend.perform(element.handle(), request, true, self.deadline())?;
+        Ok(performed != Performed::NotOffered)
+    }
+
+    /// Delivers by the semantic route, or returns `None` having done nothing.
+    fn try_semantic(&self, request: &Semantic, instead: &Input) -> Result<Option<Delivery>> {
+        let Some(element) =
+            self.subject.element().filter(|_| self.forced.is_none_or(|r| r == Route::AxSemantic))
+        else {
+            return Ok(None);
+        };
+        let only_route = self.route_for(instead).is_err();
+        let (method, answered) =
+            match self.desktop.backend.perform(element.handle(), request, only_route, self.deadline())? {
+                Performed::Done(method) => (method, true),
+                Performed::Unanswered(method) => (method, false),
+                Performed::NotOffered => return Ok(None),
+            };
+        let point = element.inner.exposed.map(|exposed| exposed.center());
+        Ok(Some(Delivery {
+            route: Route::AxSemantic,
+            method,
+            point,
+            answered,
+            moved_pointer: false,
+            expectation: None,
+        }))
+    }
+
+    fn wait_until(&self, condition: impl FnMut() -> Result<bool>) -> Result<bool> {
+        self.desktop.backend.activity().until(self.look.target.pid, REACTION, condition)
+    }
+}

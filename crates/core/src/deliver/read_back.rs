@@ -1,0 +1,89 @@
+//! Checks the state that an action should have brought about.
+
+use super::Delivery;
+use crate::outline::Quoted;
+use crate::{Desktop, Handle, Look, Result, Snapshot, States, TextState};
+
+/// How much of a field's text an error quotes.
+const QUOTED: usize = 200;
+
+#[derive(Debug, Clone)]
+pub(super) enum Expectation {
+    Toggled {
+        handle: Handle,
+        from: States,
+    },
+    Checked {
+        handle: Handle,
+    },
+    /// `head` ends with the typed text, and `tail` is what followed the caret.
+    Text {
+        handle: Handle,
+        head: String,
+        tail: String,
+        protected: bool,
+    },
+    AlreadyMet,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ReadBack {
+    /// The action has no state of its own to read, or its element has gone.
+    Nothing,
+    Confirmed,
+    /// Confirmed before the action's last step, whose own effect is still to come.
+    ConfirmedEarlier,
+    Contradicted(String),
+}
+
+impl Desktop {
+    pub fn read_back(&self, look: &Look, before: &Snapshot, delivery: &Delivery) -> Result<ReadBack> {
+        let deadline = look.deadline();
+        let check_state = |handle, holds: &dyn Fn(States) -> bool| {
+            Ok(match self.read_one(&before.family, handle, deadline)? {
+                None => ReadBack::Nothing,
+                Some(node) if holds(node.states) => ReadBack::Confirmed,
+                Some(_) => {
+                    ReadBack::Contradicted("The control was clicked and its state did not change.".to_owned())
+                }
+            })
+        };
+        match &delivery.expectation {
+            None => Ok(ReadBack::Nothing),
+            Some(Expectation::AlreadyMet) => Ok(ReadBack::ConfirmedEarlier),
+            Some(Expectation::Checked { handle }) => {
+                check_state(handle, &|now| now.contains(States::CHECKED))
+            }
+            Some(Expectation::Toggled { handle, from }) => {
+                check_state(handle, &|now| (now ^ *from).intersects(States::CHECKED | States::MIXED))
+            }
+            Some(Expectation::Text { handle, head, tail, protected }) => {
+                let state = self.backend.text_state(handle, deadline)?;
+                Ok(state.map_or(ReadBack::Nothing, |state| compare(&state, head, tail, *protected)))
+            }
+        }
+    }
+}
+
+fn compare(state: &TextState, head: &str, tail: &str, protected: bool) -> ReadBack {
+    let (found, expected) = (state.text.chars().count(), format!("{head}{tail}"));
+    if protected {
+        // Some toolkits show one bullet for each UTF-16 unit.
+        return if found == expected.chars().count() || found == expected.encode_utf16().count() {
+            ReadBack::Confirmed
+        } else {
+            ReadBack::Contradicted(
+                "The password field does not hold as many characters as were typed.".to_owned(),
+            )
+        };
+    }
+    // A field that completes what was typed selects the part that it added.
+    let completed =
+        state.text.starts_with(head) && tail.is_empty() && state.selection == (head.chars().count()..found);
+    if state.text == expected || completed {
+        return ReadBack::Confirmed;
+    }
+    let agreed = state.text.chars().zip(expected.chars()).take_while(|(a, b)| a == b).count();
+    let excerpt: String = state.text.chars().skip(agreed.saturating_sub(QUOTED / 2)).take(QUOTED).collect();
+    ReadBack::Contradicted(format!("The field does not hold what was typed. It reads {}.", Quoted(&excerpt)))
+}

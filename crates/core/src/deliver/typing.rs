@@ -1,0 +1,192 @@
+//! Text and keys.
+
+use std::ops::Range;
+
+use super::read_back::{Expectation, ReadBack};
+use super::{Courier, Delivery};
+use crate::{Button, Chord, Code, Delivered, Element, Error, Input, Key, Modifiers, NamedKey, Result, Role};
+use crate::{Semantic, States, TextState};
+
+fn invalid(message: String) -> Error {
+    Error::new(Code::InvalidActionInput, message)
+}
+
+impl Courier<'_> {
+    pub(super) fn press_key(&mut self, chord: Chord) -> Result<Delivery> {
+        self.focus_element(&Input::Chord(chord))?;
+        self.send(&Input::Chord(chord))
+    }
+
+    pub(super) fn type_text(&mut self, text: &str, replace: bool, mut submit: bool) -> Result<Delivery> {
+        let text = text.replace("\r\n", "\n");
+        if let Some(control) = text.chars().find(|c| c.is_control() && !matches!(c, '\n' | '\t')) {
+            return Err(invalid(format!(
+                "The text holds the control character {control:?}. Use `key` for keys."
+            )));
+        }
+        let mut text = text.as_str();
+        let field = self.text_field(replace)?;
+        if let Some(field) = field.as_ref().filter(|field| !field.states.contains(States::MULTILINE)) {
+            if let Some(line) = text.strip_suffix('\n') {
+                (text, submit) = (line, true);
+            }
+            if text.contains('\n') {
+                return Err(invalid(format!("{field} holds one line, and the text has several.")));
+            }
+        }
+        let enter = Chord::named(NamedKey::Enter);
+        if submit {
+            // Refused now, or the text would be left typed and not submitted.
+            self.route_for(&Input::Chord(enter))?;
+        }
+        let delivery = match &field {
+            Some(field) => self.edit(field, text, replace)?,
+            None => {
+                self.focus_element(&Input::Text(text))?;
+                self.send(&Input::Text(text))?
+            }
+        };
+        if !submit {
+            return Ok(delivery);
+        }
+        // Submitting often clears the field, and wrong text must not be submitted, so it is read back first.
+        let submitted = self.require_typed(&delivery).and_then(|()| self.press_key(enter));
+        submitted.map_err(|error| error.delivered(Delivered::Yes))?;
+        Ok(Delivery { expectation: delivery.expectation.map(|_| Expectation::AlreadyMet), ..delivery })
+    }
+
+    /// The field to edit, or `None` for something that only takes keys, such as a sheet or a canvas.
+    fn text_field(&self, replace: bool) -> Result<Option<Element>> {
+        match self.subject.element() {
+            Some(element) if element.takes_text() && element.states.contains(States::READONLY) => {
+                Err(Error::new(Code::ElementDisabled, format!("{element} is read-only.")))
+            }
+            // Typing in a sheet replaces the cell, with no caret to insert at.
+            Some(element) if matches!(element.role, Role::Cell | Role::Grid) => Ok(None),
+            Some(element) if element.takes_text() => Ok(Some(element.clone())),
+            // A space in the text would press it.
+            Some(element) if element.role.is_pressable() || element.role == Role::Text => {
+                Err(invalid(format!("{element} does not take text. Name a text field.")))
+            }
+            _ if replace => Err(invalid("--replace needs a text field. Name one.".to_owned())),
+            _ => Ok(None),
+        }
+    }
+
+    fn text_state(&self, field: &Element) -> Result<Option<TextState>> {
+        self.desktop.backend.text_state(field.handle(), self.deadline())
+    }
+
+    fn edit(&mut self, field: &Element, text: &str, replace: bool) -> Result<Delivery> {
+        // A selection in a field without focus is left over, and typing must not wipe it.
+        let focused = field.states.contains(States::FOCUSED);
+        let plan = self.text_state(field)?.map(|TextState { text: old, selection }| {
+            let range = match () {
+                () if replace => 0..old.chars().count(),
+                () if focused => selection,
+                () => selection.end..selection.end,
+            };
+            (old, range)
+        });
+        let semantic = match &plan {
+            Some((old, range)) => {
+                self.try_semantic(&Semantic::Edit { old, range: range.clone(), text }, &Input::Text(text))?
+            }
+            None => None,
+        };
+        let delivery = match semantic {
+            Some(delivery) => delivery,
+            None => self.edit_by_keys(field, text, replace, plan.as_ref().map(|(_, range)| range))?,
+        };
+        let expectation = plan.map(|(old, range)| Expectation::Text {
+            handle: field.handle().clone(),
+            head: old.chars().take(range.start).chain(text.chars()).collect(),
+            tail: old.chars().skip(range.end).collect(),
+            protected: field.states.contains(States::PROTECTED),
+        });
+        Ok(Delivery { expectation, ..delivery })
+    }
+
+    fn edit_by_keys(
+        &mut self,
+        field: &Element,
+        text: &str,
+        replace: bool,
+        range: Option<&Range<usize>>,
+    ) -> Result<Delivery> {
+        if text.contains('\t') {
+            let message =
+                format!("{field} can only be typed into with keys here, and the Tab key would leave it.");
+            return Err(Error::new(Code::Unsupported, message));
+        }
+        self.focus_element(&Input::Text(text))?;
+        if replace {
+            let modifiers = self.desktop.backend.command_modifier();
+            self.send(&Input::Chord(Chord { modifiers, key: Some(Key::Char('a')) }))?;
+            if text.is_empty() {
+                return self.send(&Input::Chord(Chord::named(NamedKey::Backspace)));
+            }
+        } else if let Some(range) = range {
+            // Taking focus selects all the text in some toolkits.
+            let in_place = || Ok(self.text_state(field)?.is_none_or(|state| state.selection == *range));
+            let placed = in_place()?
+                || self.prepare(field, &Semantic::PlaceCaret(range.end))? && self.wait_until(in_place)?;
+            if !placed {
+                return Err(Error::new(
+                    Code::ActionFailed,
+                    format!("The caret could not be placed in {field}."),
+                ));
+            }
+        }
+        self.send(&Input::Text(text))
+    }
+
+    /// Makes sure that keys will reach the subject's element.
+    fn focus_element(&mut self, keys: &Input) -> Result<()> {
+        let route = self.route_for(keys)?;
+        self.take_keyboard(route)?;
+        let Some(element) = self.subject.element().cloned() else { return Ok(()) };
+        if element.states.contains(States::FOCUSED) && !element.takes_text() {
+            return Ok(());
+        }
+        let has_focus = |courier: &Self| {
+            let node = courier.desktop.read_one(
+                &courier.subject.snapshot.family,
+                element.handle(),
+                courier.deadline(),
+            )?;
+            Ok(node.is_some_and(|node| node.states.contains(States::FOCUSED)))
+        };
+        if has_focus(self)?
+            || self.prepare(&element, &Semantic::Focus)? && self.wait_until(|| has_focus(self))?
+        {
+            return Ok(());
+        }
+        if element.takes_text() {
+            self.send(&Input::Click {
+                at: self.aim()?,
+                button: Button::Left,
+                count: 1,
+                modifiers: Modifiers::empty(),
+            })?;
+            if self.wait_until(|| has_focus(self))? {
+                return Ok(());
+            }
+        }
+        Err(Error::new(Code::FocusLost, format!("{element} would not take the focus, so no keys were sent.")))
+    }
+
+    fn require_typed(&self, delivery: &Delivery) -> Result<()> {
+        let mut outcome = ReadBack::Nothing;
+        self.wait_until(|| {
+            outcome = self.desktop.read_back(self.look, &self.subject.snapshot, delivery)?;
+            Ok(!matches!(outcome, ReadBack::Contradicted(_)))
+        })?;
+        match outcome {
+            ReadBack::Contradicted(why) => {
+                Err(Error::new(Code::VerificationFailed, format!("{why} It was not submitted.")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

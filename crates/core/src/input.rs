@@ -1,0 +1,56 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Chord, Modifiers, Point};
+
+/// How an action reaches the app, from least to most intrusive.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Route {
+    /// A request through the accessibility API.
+    AxSemantic,
+    /// Events posted to one process. The user's pointer stays where it is.
+    AppTargetedEvent,
+    /// Events that go wherever the user's own would.
+    GlobalHid,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Button {
+    Left,
+    Middle,
+    Right,
+}
+
+/// One whole gesture. Nothing is left held down once it has been sent, or has failed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Input<'a> {
+    Click {
+        at: Point,
+        button: Button,
+        count: u8,
+        modifiers: Modifiers,
+    },
+    Drag {
+        from: Point,
+        to: Point,
+    },
+    /// In wheel notches; positive is right and down.
+    Scroll {
+        at: Point,
+        dx: i32,
+        dy: i32,
+    },
+    Chord(Chord),
+    /// `\n` and `\t` stand for the Enter and Tab keys. There are no other control characters.
+    Text(&'a str),
+}
+
+impl Input<'_> {
+    /// Where the gesture starts, if it uses the pointer.
+    pub fn point(&self) -> Option<Point> {
+        match *self {
+            Self::Click { at, .. } | Self::Scroll { at, .. } | Self::Drag { from: at, .. } => Some(at),
+            Self::Chord(_) | Self::Text(_) => None,
+        }
+    }
+}

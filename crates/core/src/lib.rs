@@ -1,0 +1,51 @@
+//! Everything that is per node or per event and does not depend on the operating system.
+//!
+//! A [`Backend`] only reads, acts and reports. [`Desktop`] builds the product on top of one.
+
+mod activity;
+mod backend;
+mod deadline;
+mod deliver;
+mod desktop;
+mod diff;
+mod element;
+mod error;
+mod filter;
+mod find;
+mod gaps;
+mod geometry;
+mod handle;
+mod input;
+mod keys;
+mod names;
+mod node;
+mod outline;
+mod ref_numbers;
+mod refs;
+mod role;
+mod shield;
+mod snapshot;
+mod state;
+mod walk;
+mod window;
+
+pub use activity::Activity;
+pub use backend::{Backend, Check, CheckStatus, Image, Performed, Reader, Root, Scope, Semantic, TextState};
+pub use deadline::Deadline;
+pub use deliver::{Action, Delivery, ReadBack};
+pub use desktop::{Desktop, Look, Subject};
+pub use diff::Changes;
+pub use element::{Element, Ref};
+pub use error::{Code, Delivered, Error, Result};
+pub use find::{Purpose, Query};
+pub use gaps::{Gap, GapCode};
+pub use geometry::{Point, Rect};
+pub use handle::Handle;
+pub use input::{Button, Input, Route};
+pub use keys::{Chord, Key, Modifiers, NamedKey};
+pub use node::{Node, Presence};
+pub use role::Role;
+pub use shield::Shield;
+pub use snapshot::Snapshot;
+pub use state::States;
+pub use window::{App, Pid, Surface, Target, Window, WindowId};

@@ -1,0 +1,41 @@
+use crate::{Handle, Rect, Role, States};
+
+/// Ordered from most to least visible. A node is never more visible than its parent.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    #[default]
+    Shown,
+    /// Scrolling would show it.
+    Offscreen,
+    /// In a closed menu or on a tab that is not in front.
+    Hidden,
+}
+
+/// One native element, as a backend reads it.
+///
+/// Under [`crate::Scope::Visible`], a node that is not shown needs only its `presence`.
+#[derive(Debug, Clone, Default)]
+pub struct Node {
+    pub role: Role,
+    pub name: String,
+    /// Left empty for a password field: it is never even requested.
+    pub value: String,
+    /// The value's whole length in characters, when `value` holds only its start.
+    pub full_length: Option<usize>,
+    pub states: States,
+    /// In screen units, not clipped.
+    pub bounds: Option<Rect>,
+    /// What the app says. The core also tests `bounds` against the ancestors that clip.
+    pub presence: Presence,
+    pub children: Vec<Handle>,
+    /// How many more rows there are than `children` lists.
+    pub unlisted: u64,
+    /// Descendants cannot be seen outside its bounds.
+    pub clips: bool,
+    /// The wheel moves its content.
+    pub scrolls: bool,
+    /// Drawn in a surface of its own, as a menu is, so ancestors do not clip it.
+    pub floats: bool,
+    /// The app has yet to supply its content, as a browser does for a page that it has not shown.
+    pub pending: bool,
+}

@@ -1,0 +1,94 @@
+//! Gives each element a ref, and remembers what the ref stood for.
+
+use std::hash::{Hash, Hasher};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::element::Witness;
+use crate::{Element, Ref, Result, Target, ref_numbers};
+
+/// Refs that no observation has held for this many newer ones are forgotten, which makes them stale.
+const GENERATION: usize = 20_000;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Binding {
+    pub target: Target,
+    pub own: Witness,
+    pub context: Arc<[Witness]>,
+}
+
+/// Bindings are the same when the element and the texts around it are. Which nodes hold those
+/// texts does not matter, because a web page replaces text nodes freely.
+#[derive(Clone)]
+struct Identity(Arc<Binding>);
+
+impl Identity {
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.context.iter().map(|witness| witness.name.as_str())
+    }
+}
+
+impl PartialEq for Identity {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.own == other.0.own && self.texts().eq(other.texts())
+    }
+}
+
+impl Eq for Identity {}
+
+impl Hash for Identity {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.0.own.handle, &self.0.own.name).hash(state);
+        self.texts().for_each(|text| text.hash(state));
+    }
+}
+
+#[derive(Default)]
+struct Generation {
+    refs: FxHashMap<Identity, Ref>,
+    bindings: FxHashMap<Ref, Arc<Binding>>,
+}
+
+pub(crate) struct Refs {
+    counter: PathBuf,
+    young: Generation,
+    old: Generation,
+}
+
+impl Refs {
+    pub fn new(counter: PathBuf) -> Self {
+        Self { counter, young: Generation::default(), old: Generation::default() }
+    }
+
+    pub fn binding(&self, id: Ref) -> Option<Arc<Binding>> {
+        self.young.bindings.get(&id).or_else(|| self.old.bindings.get(&id)).cloned()
+    }
+
+    pub fn assign(&mut self, target: Target, elements: &mut [Element]) -> Result<()> {
+        let identify = |element: &Element| {
+            let (own, context) = (element.inner.own.clone(), element.inner.context.clone());
+            let identity = Identity(Arc::new(Binding { target, own, context }));
+            let known = self.young.refs.get(&identity).or_else(|| self.old.refs.get(&identity)).copied();
+            (identity, known)
+        };
+        let identities: Vec<_> = elements.iter().map(identify).collect();
+        let new = identities.iter().filter(|(_, known)| known.is_none()).count() as u64;
+        let mut next = if new > 0 { ref_numbers::reserve(&self.counter, new)? } else { 0 };
+        if new > 0 && self.young.refs.len() > GENERATION.max(2 * elements.len()) {
+            self.old = std::mem::take(&mut self.young);
+        }
+        for (index, (identity, known)) in identities.into_iter().enumerate() {
+            let id = known.unwrap_or_else(|| {
+                next += 1;
+                Ref(next - 1)
+            });
+            self.young.bindings.insert(id, identity.0.clone());
+            self.young.refs.insert(identity, id);
+            elements[index].id = id;
+            elements[index].parent = elements[index].inner.parent.map(|parent| elements[parent].id);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+use computer_use_core::{
+    Activity, App, Backend, Check, Deadline, Error, Handle, Image, Input, Performed, Pid,
+};
+use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Surface, TextState, Window};
+use parking_lot::{Mutex, MutexGuard};
+use serde_json::Value;
+
+use crate::tree::FakeReader;
+use crate::{Kind, Part, World};
+
+pub struct FakeBackend {
+    world: Mutex<World>,
+    activity: Activity,
+}
+
+impl Default for FakeBackend {
+    fn default() -> Self {
+        Self { world: Mutex::new(World::standard()), activity: Activity::default() }
+    }
+}
+
+impl FakeBackend {
+    /// See [`World::script`].
+    pub fn script(&self, pid: Pid, command: &str) -> Result<Value> {
+        self.change(|world| world.script(pid, command))
+    }
+
+    fn world(&self) -> MutexGuard<'_, World> {
+        let mut world = self.world.lock();
+        world.advance();
+        world
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut World) -> T) -> T {
+        let outcome = change(&mut self.world());
+        self.activity.note_desktop();
+        outcome
+    }
+}
+
+impl Backend for FakeBackend {
+    fn checks(&self) -> Vec<Check> {
+        vec![Check::of("desktop", Ok("The in-memory desktop.".to_owned()))]
+    }
+
+    fn windows(&self) -> Result<Vec<Window>> {
+        Ok(self.world().window_list())
+    }
+
+    fn app(&self, pid: Pid) -> Result<App> {
+        let name = self
+            .world()
+            .apps
+            .get(&pid)
+            .filter(|app| app.running)
+            .ok_or_else(|| Error::exited(pid))?
+            .name
+            .clone();
+        Ok(App {
+            pid,
+            ids: vec![format!("fake.{}", name.to_lowercase().replace(' ', "-"))],
+            name,
+            ..App::default()
+        })
+    }
+
+    fn activity(&self) -> &Activity {
+        &self.activity
+    }
+
+    fn reader(&self, family: &[Window], scope: Scope, _: Deadline) -> Result<Box<dyn Reader + '_>> {
+        Ok(Box::new(FakeReader { world: &self.world, family: family.to_vec(), scope }))
+    }
+
+    fn text_state(&self, field: &Handle, _: Deadline) -> Result<Option<TextState>> {
+        let Part::Widget(uid) = field.native() else { return Ok(None) };
+        Ok(self.world().widgets.get(uid).filter(|widget| widget.spec.kind.holds_text()).map(|widget| {
+            let spec = &widget.spec;
+            let text = if spec.kind == Kind::Password {
+                "•".repeat(spec.text.chars().count())
+            } else {
+                spec.text.clone()
+            };
+            TextState { text, selection: widget.selection.clone() }
+        }))
+    }
+
+    fn perform(&self, element: &Handle, request: &Semantic, _: bool, _: Deadline) -> Result<Performed> {
+        let part = *element.native();
+        self.change(|world| {
+            let Some(pid) = world.window_of(part).map(|window| window.pid) else {
+                return Ok(Performed::NotOffered);
+            };
+            world.require_awake(pid)?;
+            match (request, part) {
+                (Semantic::Press, Part::Widget(uid)) if world.widgets[&uid].spec.kind.holds_text() => {
+                    world.focus(uid)
+                }
+                (Semantic::Press, _) => world.press(part),
+                (Semantic::Focus, Part::Widget(uid)) => world.focus(uid),
+                (Semantic::Reveal, Part::Row(list, row)) => world.scroll_to(list, row),
+                (&Semantic::PlaceCaret(at), Part::Widget(uid)) => {
+                    world.widgets.entry(uid).and_modify(|field| field.selection = at..at);
+                }
+                (Semantic::Edit { range, text, .. }, Part::Widget(uid)) => {
+                    world.edit(uid, range.clone(), text)
+                }
+                _ => return Ok(Performed::NotOffered),
+            }
+            Ok(Performed::Done("fake.action"))
+        })
+    }
+
+    fn input_routes(&self, _: &Window, _: &Input) -> Result<Vec<Route>> {
+        Ok(vec![Route::AppTargetedEvent, Route::GlobalHid])
+    }
+
+    fn activate(&self, window: &Window, _: Route) -> Result<()> {
+        self.change(|world| world.raise(window.id));
+        Ok(())
+    }
+
+    fn has_keyboard(&self, window: &Window, _: Route) -> Result<bool> {
+        Ok(self.world().windows.first().is_some_and(|front| front.id == window.id))
+    }
+
+    fn surface_at(&self, point: Point) -> Result<Option<Surface>> {
+        Ok(self.world().window_at(point).map(|window| Surface { pid: window.pid, window: Some(window.id) }))
+    }
+
+    fn send(&self, window: &Window, route: Route, input: &Input, _: Deadline) -> Result<&'static str> {
+        self.change(|world| match route {
+            Route::GlobalHid => world.receive_anywhere(input),
+            _ => world.receive(window.id, input),
+        });
+        Ok("fake.input")
+    }
+
+    /// Each part of the window is a block of its own shade.
+    fn capture(&self, window: &Window) -> Result<Image> {
+        let world = self.world();
+        let window = world.window(window.id).ok_or_else(|| Error::exited(window.pid))?;
+        let area = window.bounds;
+        let points =
+            (area.y..area.bottom()).flat_map(|y| (area.x..area.right()).map(move |x| Point { x, y }));
+        let shade = |point| match world.part_at(window, point) {
+            Part::Window(_) => 255,
+            Part::Widget(uid) => 180 + (uid % 4) as u8 * 15,
+            Part::Row(_, row) => 235 + (row % 2) as u8 * 10,
+        };
+        let rgb = points.flat_map(|point| [shade(point); 3]).collect();
+        Ok(Image { width: area.width as u32, height: area.height as u32, rgb, area })
+    }
+}
