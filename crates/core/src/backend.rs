@@ -21,6 +21,12 @@ pub trait Backend: Send + Sync {
     /// Every app's windows, front first. Menus and tooltips are not windows.
     fn windows(&self) -> Result<Vec<Window>>;
 
+    /// One app's windows, for an observation. Where only the app can say which are its dialogs,
+    /// this waits for it and may fail with `APP_UNRESPONSIVE`.
+    fn windows_of(&self, pid: Pid, _deadline: Deadline) -> Result<Vec<Window>> {
+        Ok(self.windows()?.into_iter().filter(|window| window.pid == pid).collect())
+    }
+
     /// Fails with `APP_EXITED` when there is no such process.
     fn app(&self, pid: Pid) -> Result<App>;
 

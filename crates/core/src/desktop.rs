@@ -86,8 +86,7 @@ impl Desktop {
     /// Reads the target. A window that has closed, or whose app has, gives an empty snapshot.
     pub fn observe(&self, look: &Look, scope: Scope) -> Result<Arc<Snapshot>> {
         let (target, deadline) = (look.target, look.deadline());
-        let mut other_windows = self.backend.windows()?;
-        other_windows.retain(|window| window.pid == target.pid);
+        let mut other_windows = self.backend.windows_of(target.pid, deadline)?;
         let mut family = target.family(&other_windows);
         other_windows.retain(|window| !family.contains(window));
         let (mut elements, mut gaps) = (Vec::new(), Vec::new());
