@@ -1,0 +1,7 @@
+//! The macOS backend against the simulated system. Tests believe the apps' journals and the posted events.
+
+mod acting;
+mod desktop;
+mod gestures;
+mod mac;
+mod reading;

@@ -1,0 +1,166 @@
+//! One element's attributes as a node.
+
+use computer_use_core::{Node, Presence, Result, Role, Scope, States};
+
+use crate::ax::{Attributes, Ax};
+use crate::place::Placed;
+use crate::roles::{implied_name, is_secure, role_of};
+use crate::system::Value;
+
+/// Asked of every element, since the role that says which of them matter comes in the same answer.
+pub(crate) const ATTRIBUTES: &[&str] = &[
+    "AXRole",
+    "AXSubrole",
+    "AXTitle",
+    "AXDescription",
+    "AXTitleUIElement",
+    "AXPlaceholderValue",
+    "AXHelp",
+    "AXValue",
+    "AXPosition",
+    "AXSize",
+    "AXEnabled",
+    "AXFocused",
+    "AXSelected",
+    "AXExpanded",
+    "AXDisclosing",
+    "AXModal",
+    "AXElementBusy",
+    "AXRequired",
+    "AXInvalid",
+    "AXMenuItemMarkChar",
+];
+
+/// All but the children.
+pub(crate) fn describe(ax: Ax, placed: &Placed, read: &Attributes, scope: Scope) -> Result<Node> {
+    let (ax_role, place) = (read.role(), placed.place);
+    let mut role = role_of(read, place);
+    let (mut name, mut states) = (name_of(ax, read, role)?, states_of(read, role));
+    let mut value = value_of(read, role);
+    // A native table shows its text in fields, which are labels until one is being edited.
+    let is_cell_text = ax_role == "AXTextField" && place.in_row && !place.in_page && !is_secure(read);
+    if is_cell_text && name.is_empty() && !value.is_empty() && !states.contains(States::FOCUSED) {
+        role = Role::Text;
+    }
+    match role {
+        Role::Text | Role::Option if name.is_empty() || name == value => name = std::mem::take(&mut value),
+        // A label's title says what it is for, and the text on the screen is its value.
+        Role::Text if !value.is_empty() => (name, value) = (value, String::new()),
+        _ if role == Role::Textbox || ax_role == "AXComboBox" => {
+            // A password field may keep its value from being set, and takes keys all the same.
+            let read_only = !is_secure(read)
+                && !states.contains(States::DISABLED)
+                && ax.is_settable(&placed.element, "AXValue")? == Some(false);
+            states |= if read_only { States::READONLY } else { States::EDITABLE };
+        }
+        _ => {}
+    }
+    let full_length = value.char_indices().nth(scope.value_limit()).map(|(cut, _)| {
+        let length = value.chars().count();
+        (cut, length)
+    });
+    value.truncate(full_length.map_or(usize::MAX, |(cut, _)| cut));
+    let bounds = read.bounds();
+    let is_closed_menu =
+        matches!(role, Role::Menu | Role::MenuItem) && bounds.is_none_or(|bounds| bounds.is_empty());
+    // Chromium flattens what is scrolled away against the edge of the view.
+    let is_flattened = place.in_page
+        && (role.is_control() || role == Role::Text)
+        && bounds.is_some_and(|bounds| bounds.height <= 1 || bounds.width <= 1);
+    Ok(Node {
+        role,
+        name,
+        value,
+        full_length: full_length.map(|(_, length)| length),
+        states,
+        bounds,
+        presence: match () {
+            () if is_closed_menu => Presence::Hidden,
+            () if is_flattened => Presence::Offscreen,
+            () => Presence::Shown,
+        },
+        clips: ax_role == "AXScrollArea",
+        scrolls: ax_role == "AXScrollArea",
+        floats: !place.in_page && matches!(ax_role, "AXMenu" | "AXPopover" | "AXSheet" | "AXDrawer"),
+        // Every element has a role, so this one failed to answer.
+        pending: ax_role.is_empty(),
+        ..Node::default()
+    })
+}
+
+fn first_text<'a>(read: &'a Attributes, names: &[&str]) -> Option<&'a str> {
+    names.iter().map(|&name| read[name].text()).find(|text| !text.trim().is_empty())
+}
+
+fn name_of(ax: Ax, read: &Attributes, role: Role) -> Result<String> {
+    if let Some(name) = first_text(read, &["AXTitle", "AXDescription"]) {
+        return Ok(name.to_owned());
+    }
+    if let Some(label) = read["AXTitleUIElement"].element().filter(|_| role != Role::Text)
+        && let Some(label) = ax.read(label, &["AXRole", "AXSubrole", "AXValue", "AXTitle"])?
+        && let Some(name) = first_text(&label, &["AXValue", "AXTitle"]).filter(|_| !is_secure(&label))
+    {
+        return Ok(name.to_owned());
+    }
+    let implied = Some(implied_name(read["AXSubrole"].text())).filter(|name| !name.is_empty());
+    let hint = || first_text(read, &["AXPlaceholderValue", "AXHelp"]).filter(|_| role.is_control());
+    Ok(implied.or_else(hint).unwrap_or_default().to_owned())
+}
+
+fn value_of(read: &Attributes, role: Role) -> String {
+    use Role::*;
+    match &read["AXValue"] {
+        // macOS masks it. This is for a toolkit that does not.
+        _ if is_secure(read) => String::new(),
+        Value::Text(text) if !matches!(role, Checkbox | Radio | Switch | Tab) => text.clone(),
+        Value::Number(number)
+            if matches!(role, Slider | SpinButton | ProgressBar | Meter | Textbox | Text) =>
+        {
+            number.to_string()
+        }
+        _ => String::new(),
+    }
+}
+
+fn states_of(read: &Attributes, role: Role) -> States {
+    let mut states = States::empty();
+    for (name, state) in [
+        ("AXFocused", States::FOCUSED),
+        ("AXModal", States::MODAL),
+        ("AXElementBusy", States::BUSY),
+        ("AXRequired", States::REQUIRED),
+        ("AXExpanded", States::EXPANDED),
+        ("AXDisclosing", States::EXPANDED),
+        ("AXSelected", if read.role() == "AXMenuBarItem" { States::EXPANDED } else { States::SELECTED }),
+    ] {
+        if read[name].is_true() {
+            states |= state;
+        }
+    }
+    let mark = read["AXMenuItemMarkChar"].text();
+    let is_toggle = matches!(role, Role::Checkbox | Role::Radio | Role::Switch);
+    states |= match &read["AXValue"] {
+        Value::Number(2.0) if is_toggle => States::MIXED,
+        value if is_toggle && value.is_true() => States::CHECKED,
+        value if role == Role::Tab && value.is_true() => States::SELECTED,
+        value if read.role() == "AXDisclosureTriangle" => {
+            if value.is_true() {
+                States::EXPANDED
+            } else {
+                States::COLLAPSED
+            }
+        }
+        _ if mark == "-" => States::MIXED,
+        _ if !mark.is_empty() => States::CHECKED,
+        _ => States::empty(),
+    };
+    // Containers and labels often say that they are disabled, and mean only that they are not controls.
+    states.set(States::DISABLED, role.is_control() && read["AXEnabled"].flag() == Some(false));
+    states.set(States::INVALID, !matches!(read["AXInvalid"].text(), "" | "false"));
+    states.set(States::MULTILINE, read.role() == "AXTextArea");
+    states.set(States::PROTECTED, is_secure(read));
+    if read.role() == "AXSheet" {
+        states |= States::MODAL;
+    }
+    states
+}
