@@ -7,10 +7,11 @@ mod events;
 mod layouts;
 mod requests;
 mod screen;
+mod simulator;
 mod state;
 mod system;
 mod tree;
 
 pub use layouts::Layout;
+pub use simulator::Simulator;
 pub use state::{Quirks, State};
-pub use system::Simulator;

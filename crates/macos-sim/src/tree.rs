@@ -17,6 +17,7 @@ pub(crate) enum Ui {
     MenuBar(Pid),
     AppleMenu(Pid),
     Window(WindowId),
+    CloseButton(WindowId),
     Page(WindowId),
     Widget(Uid),
     /// The label that names a password field.
@@ -43,7 +44,7 @@ impl State {
         use Ui::*;
         Some(match ui {
             SystemWide | App(_) | MenuBar(_) | AppleMenu(_) => return None,
-            Window(id) | Page(id) => Part::Window(id),
+            Window(id) | CloseButton(id) | Page(id) => Part::Window(id),
             Widget(uid) | Caption(uid) | Menu(uid) | ScrollArea(uid) | Column(uid) => Part::Widget(uid),
             Row(uid, at) | Cell(uid, at) | CellText(uid, at) => {
                 let first = if self.quirks.recycled_rows { self.world.widgets.get(&uid)?.top } else { 0 };
@@ -80,11 +81,20 @@ impl State {
 
     pub(crate) fn frame(&self, ui: Ui) -> Option<Rect> {
         match ui {
-            // The world lays menus out inside their window.
-            Ui::MenuBar(_) => self.displays.first().map(|&(display, _)| display),
-            Ui::AppleMenu(_) => Some(Rect::new(0, 0, 30, 20)),
-            Ui::Menu(_) => {
+            // The world lays menus out inside their window, so that is where the bar is.
+            Ui::MenuBar(_) | Ui::Menu(_) => {
                 self.children(ui).into_iter().filter_map(|item| self.frame(item)).reduce(Rect::union)
+            }
+            // As Chromium does, a page flattens the rows that are out of view against the nearer edge.
+            Ui::Row(uid, _) | Ui::Cell(uid, _) | Ui::CellText(uid, _)
+                if self.quirks.page_switch.is_some() =>
+            {
+                let (row, view) = (self.world.bounds(self.part(ui)?)?, self.frame(Ui::Widget(uid))?);
+                Some(row.intersection(view).unwrap_or(Rect {
+                    y: row.y.clamp(view.y, view.bottom() - 1),
+                    height: 1,
+                    ..row
+                }))
             }
             _ => self.world.bounds(self.part(ui)?),
         }
@@ -99,7 +109,7 @@ impl State {
         let in_view: Range<usize> = list.top..list.spec.rows.min(list.top + VISIBLE_ROWS);
         let rows = match () {
             () if self.quirks.recycled_rows => 0..in_view.len(),
-            () if only_visible => in_view,
+            () if only_visible && self.quirks.page_switch.is_none() => in_view,
             () => 0..list.spec.rows,
         };
         rows.map(|row| Ui::Row(uid, row)).collect()
@@ -132,7 +142,10 @@ impl State {
                     Some(_) if self.page_due.is_some_and(|due| due <= Instant::now()) => vec![Ui::Page(id)],
                     Some(_) => Vec::new(),
                 };
-                own.into_iter().chain(self.world.dialog_of(id).map(Ui::Window)).collect()
+                own.into_iter()
+                    .chain([Ui::CloseButton(id)])
+                    .chain(self.world.dialog_of(id).map(Ui::Window))
+                    .collect()
             }
             Ui::Page(id) => content(id),
             Ui::ScrollArea(uid) => vec![Ui::Widget(uid)],

@@ -3,7 +3,7 @@
 use computer_use_core::{Rect, Result, Window, WindowId};
 
 use crate::ax::{Attributes, Ax};
-use crate::surfaces::{Screen, layer};
+use crate::surfaces::Screen;
 use crate::system::{AxError, Element};
 
 const DETAILS: &[&str] =
@@ -98,7 +98,7 @@ impl Survey<'_> {
 
     /// What the app has on screen and has not accounted for.
     fn unclaimed(&self) -> impl Iterator<Item = (WindowId, Rect)> {
-        let drawn = self.screen.of(self.ax.pid).filter(|window| window.layer <= layer::MODAL_PANEL);
+        let drawn = self.screen.windows_of(self.ax.pid);
         drawn
             .filter(|window| self.found.element(window.id).is_none())
             .map(|window| (window.id, window.bounds))

@@ -28,7 +28,8 @@ pub(crate) fn fill(
     let Placed { element, place } = placed;
     // The parts of a scroll bar are noise, and an app fills a closed menu when it is asked for the items.
     let is_shut = node.role == Role::MenuItem && !node.states.intersects(States::EXPANDED | States::SELECTED);
-    if scope == Scope::Known || node.role == Role::ScrollBar || is_shut && scope == Scope::Visible {
+    let is_skipped = is_shut && (scope == Scope::Visible || read.role() != "AXMenuBarItem");
+    if scope == Scope::Known || node.role == Role::ScrollBar || is_skipped {
         return Ok(());
     }
     let is_long = node.role.is_collection()

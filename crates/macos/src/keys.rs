@@ -1,6 +1,6 @@
 //! Which key to press. Codes are positions, so a character is looked up in the user's layout.
 
-use computer_use_core::{Code, Error, Key, Modifiers, NamedKey, Result};
+use computer_use_core::{Chord, Code, Error, Key, Modifiers, NamedKey, Result};
 
 use crate::System;
 use crate::system::KeyCode;
@@ -62,7 +62,7 @@ pub(crate) fn locate(system: &dyn System, key: Key, held: Modifiers) -> Result<(
     };
     // There is no harmless default: code 0 is the letter A.
     found.ok_or_else(|| {
-        let chord = computer_use_core::Chord { modifiers: Modifiers::empty(), key: Some(key) };
+        let chord = Chord { modifiers: Modifiers::empty(), key: Some(key) };
         Error::new(
             Code::Unsupported,
             format!("The keyboard layout has no key {chord}. For text, use `type`."),

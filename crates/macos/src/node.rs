@@ -3,8 +3,8 @@
 use computer_use_core::{Node, Presence, Result, Role, Scope, States};
 
 use crate::ax::{Attributes, Ax};
-use crate::place::Placed;
-use crate::roles::{implied_name, is_secure, role_of};
+use crate::place::{Place, Placed};
+use crate::roles::{is_secure, role_of};
 use crate::system::Value;
 
 /// Asked of every element, since the role that says which of them matter comes in the same answer.
@@ -43,9 +43,8 @@ pub(crate) fn describe(ax: Ax, placed: &Placed, read: &Attributes, scope: Scope)
         role = Role::Text;
     }
     match role {
-        Role::Text | Role::Option if name.is_empty() || name == value => name = std::mem::take(&mut value),
-        // A label's title says what it is for, and the text on the screen is its value.
-        Role::Text if !value.is_empty() => (name, value) = (value, String::new()),
+        // The text on the screen is a label's value. Its description only says what it is for.
+        Role::Text | Role::Option if !value.is_empty() => name = std::mem::take(&mut value),
         _ if role == Role::Textbox || ax_role == "AXComboBox" => {
             // A password field may keep its value from being set, and takes keys all the same.
             let read_only = !is_secure(read)
@@ -55,30 +54,17 @@ pub(crate) fn describe(ax: Ax, placed: &Placed, read: &Attributes, scope: Scope)
         }
         _ => {}
     }
-    let full_length = value.char_indices().nth(scope.value_limit()).map(|(cut, _)| {
-        let length = value.chars().count();
-        (cut, length)
-    });
-    value.truncate(full_length.map_or(usize::MAX, |(cut, _)| cut));
-    let bounds = read.bounds();
-    let is_closed_menu =
-        matches!(role, Role::Menu | Role::MenuItem) && bounds.is_none_or(|bounds| bounds.is_empty());
-    // Chromium flattens what is scrolled away against the edge of the view.
-    let is_flattened = place.in_page
-        && (role.is_control() || role == Role::Text)
-        && bounds.is_some_and(|bounds| bounds.height <= 1 || bounds.width <= 1);
+    let cut = value.char_indices().nth(scope.value_limit()).map(|(at, _)| at);
+    let full_length = cut.map(|_| value.chars().count());
+    value.truncate(cut.unwrap_or(usize::MAX));
     Ok(Node {
         role,
         name,
         value,
-        full_length: full_length.map(|(_, length)| length),
+        full_length,
         states,
-        bounds,
-        presence: match () {
-            () if is_closed_menu => Presence::Hidden,
-            () if is_flattened => Presence::Offscreen,
-            () => Presence::Shown,
-        },
+        bounds: read.bounds(),
+        presence: presence_of(read, role, place),
         clips: ax_role == "AXScrollArea",
         scrolls: ax_role == "AXScrollArea",
         floats: !place.in_page && matches!(ax_role, "AXMenu" | "AXPopover" | "AXSheet" | "AXDrawer"),
@@ -86,6 +72,22 @@ pub(crate) fn describe(ax: Ax, placed: &Placed, read: &Attributes, scope: Scope)
         pending: ax_role.is_empty(),
         ..Node::default()
     })
+}
+
+fn presence_of(read: &Attributes, role: Role, place: Place) -> Presence {
+    use Role::*;
+    let bounds = read.bounds().unwrap_or_default();
+    // Chromium flattens what is scrolled away against an edge. A flat container may still hold things
+    // that show, and an editor takes its keys through a field that is only a sliver.
+    let is_flattened = place.in_page
+        && (bounds.height <= 1) != (bounds.width <= 1)
+        && !matches!(role, Generic | Group | Region | Form | Document | Dialog | AlertDialog)
+        && !read["AXFocused"].is_true();
+    match role {
+        _ if is_flattened => Presence::Offscreen,
+        Menu | MenuItem if bounds.is_empty() => Presence::Hidden,
+        _ => Presence::Shown,
+    }
 }
 
 fn first_text<'a>(read: &'a Attributes, names: &[&str]) -> Option<&'a str> {
@@ -102,9 +104,8 @@ fn name_of(ax: Ax, read: &Attributes, role: Role) -> Result<String> {
     {
         return Ok(name.to_owned());
     }
-    let implied = Some(implied_name(read["AXSubrole"].text())).filter(|name| !name.is_empty());
-    let hint = || first_text(read, &["AXPlaceholderValue", "AXHelp"]).filter(|_| role.is_control());
-    Ok(implied.or_else(hint).unwrap_or_default().to_owned())
+    let hint = if role.is_pressable() { "AXHelp" } else { "AXPlaceholderValue" };
+    Ok(read[hint].text().to_owned())
 }
 
 fn value_of(read: &Attributes, role: Role) -> String {

@@ -83,15 +83,15 @@ fn by_role(role: &str) -> Role {
     }
 }
 
-/// The buttons of a title bar have a subrole and no name.
-pub(crate) fn implied_name(subrole: &str) -> &'static str {
-    match subrole {
-        "AXCloseButton" => "Close window",
-        "AXMinimizeButton" => "Minimize window",
-        "AXZoomButton" => "Zoom window",
-        "AXFullScreenButton" => "Full screen",
-        "AXIncrementArrow" => "Increase",
-        "AXDecrementArrow" => "Decrease",
-        _ => "",
+/// Parts of the tree that are not the app's own content.
+pub(crate) fn is_left_out(read: &Attributes) -> bool {
+    // With these, a window that exposes nothing would not look like one.
+    const TITLE_BAR: [&str; 4] = ["AXCloseButton", "AXMinimizeButton", "AXZoomButton", "AXFullScreenButton"];
+    match read.role() {
+        // It repeats the rows' cells.
+        "AXColumn" => true,
+        // It is the system's, and starts apps and shuts down.
+        "AXMenuBarItem" => read["AXTitle"].text() == "Apple",
+        _ => TITLE_BAR.contains(&read["AXSubrole"].text()),
     }
 }

@@ -98,6 +98,11 @@ impl Screen {
         self.windows.iter().filter(move |window| window.pid == pid)
     }
 
+    /// Those at the levels of documents, palettes and dialogs.
+    pub fn windows_of(&self, pid: Pid) -> impl Iterator<Item = &ServerWindow> {
+        self.of(pid).filter(|window| window.layer <= layer::MODAL_PANEL)
+    }
+
     pub fn menus_of(&self, pid: Pid) -> impl Iterator<Item = &ServerWindow> {
         self.of(pid).filter(|window| window.layer == layer::POP_UP_MENU)
     }

@@ -1,11 +1,11 @@
 //! One pass over an app's tree.
 
-use computer_use_core::{Handle, Node, Point, Reader, Rect, Result, Root, Scope, Window};
+use computer_use_core::{Error, Handle, Node, Point, Reader, Rect, Result, Root, Scope, Window};
 
 use crate::ax::Ax;
 use crate::place::{Place, Placed};
 use crate::system::Element;
-use crate::{MacBackend, children, node};
+use crate::{MacBackend, children, node, roles};
 
 /// From the text of a menu item up to its menu.
 const MENU_DEPTH: usize = 6;
@@ -57,12 +57,11 @@ impl Reader for TreeReader<'_> {
 impl TreeReader<'_> {
     fn read_one(&self, placed: &Placed) -> Result<Option<Node>> {
         if self.ax.deadline.expired() {
-            return Err(computer_use_core::Error::unresponsive());
+            return Err(Error::unresponsive());
         }
         let names = [node::ATTRIBUTES, children::attributes(placed.place, self.scope)].concat();
         let Some(read) = self.ax.read(&placed.element, &names)? else { return Ok(None) };
-        // A column repeats the rows' cells. The Apple menu is the system's: it starts apps and shuts down.
-        if read.role() == "AXColumn" || read.role() == "AXMenuBarItem" && read["AXTitle"].text() == "Apple" {
+        if roles::is_left_out(&read) {
             return Ok(None);
         }
         let mut node = node::describe(self.ax, placed, &read, self.scope)?;

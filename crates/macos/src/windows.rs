@@ -1,9 +1,10 @@
 //! The window list: the window server's, filled in by each app that answers.
 
+use std::collections::BTreeSet;
 use std::thread;
 use std::time::Duration;
 
-use computer_use_core::{Code, Deadline, Pid, Result, Window};
+use computer_use_core::{Code, Deadline, Error, Pid, Result, Window};
 
 use crate::MacBackend;
 use crate::ax::Ax;
@@ -50,7 +51,7 @@ impl MacBackend {
             }
             Ok(windows.is_some())
         })?;
-        windows.ok_or_else(computer_use_core::Error::unresponsive)
+        windows.ok_or_else(Error::unresponsive)
     }
 
     /// One app's windows, from its last answer if it gives none in time.
@@ -59,7 +60,8 @@ impl MacBackend {
         let own = self.survey(self.ax(pid, Deadline::after(GLANCE)), screen).unwrap_or_else(|_| {
             let mut last = app.windows.lock().clone();
             last.list.retain(|(_, window)| window.minimized || screen.of(pid).any(|now| now.id == window.id));
-            last.key = screen.of(pid).map(|window| window.id).find(|&id| last.element(id).is_some());
+            // The one in front may be a dialog that is not in that answer, and then none of those has the keys.
+            last.key = screen.windows_of(pid).next().map(|window| window.id);
             last
         });
         merge(pid, &own, screen, focused)
@@ -79,7 +81,7 @@ fn merge(pid: Pid, own: &AppWindows, screen: &Screen, focused: Option<Pid>) -> V
     let mut key = own.key;
     // What an app leaves out of its own list is a pop-up, unless it has no list.
     if windows.is_empty() {
-        let drawn = screen.of(pid).filter(|window| window.layer <= layer::MODAL_PANEL);
+        let drawn = screen.windows_of(pid);
         windows.extend(drawn.map(|drawn| Window {
             id: drawn.id,
             pid,
@@ -107,5 +109,5 @@ fn sort_front_first(windows: &mut [Window], screen: &Screen) {
 }
 
 fn distinct(pids: impl Iterator<Item = Pid>) -> Vec<Pid> {
-    pids.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    pids.collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -39,7 +39,7 @@ fn windows_have_titles_without_screen_recording_and_come_front_first() {
 }
 
 #[test]
-fn hung_apps_are_listed_captured_and_sent_keys_without_a_long_wait() {
+fn hung_apps_are_listed_and_captured_without_a_long_wait() {
     let mac = Mac::new();
     mac.sim.state().world.apps.values_mut().for_each(|app| app.frozen = true);
     let started = Instant::now();
@@ -48,6 +48,15 @@ fn hung_apps_are_listed_captured_and_sent_keys_without_a_long_wait() {
     let window = mac.window();
     assert!(mac.backend().has_keyboard(&window, Route::GlobalHid).unwrap());
     assert_eq!(mac.backend().capture(&window).unwrap().area, window.bounds);
+}
+
+#[test]
+fn keys_are_not_meant_for_a_window_that_a_hung_app_has_put_a_dialog_over() {
+    let mac = Mac::new();
+    let window = mac.window();
+    mac.script(json!({"op": "open", "scene": {"title": "Delete?", "widgets": []}}));
+    mac.script(json!({"op": "freeze"}));
+    assert!(!mac.backend().has_keyboard(&window, Route::GlobalHid).unwrap());
 }
 
 #[test]

@@ -56,9 +56,9 @@ fn a_password_that_the_app_does_not_mask_is_still_withheld() {
 
 #[test]
 fn an_observation_takes_at_most_one_and_a_half_calls_for_each_visible_node() {
-    // The window; a label, two fields and a group of four; a scroll area, its table and eight rows of
-    // three nodes; the menu bar and its two items.
-    const VISIBLE_NODES: usize = 1 + 8 + 26 + 3;
+    // The window and its close button; a label, two fields and a group of four; a scroll area, its
+    // table and eight rows of three nodes; the menu bar and its two items.
+    const VISIBLE_NODES: usize = 2 + 8 + 26 + 3;
     let (calls, _) = cost(&Mac::new());
     assert!((VISIBLE_NODES..=VISIBLE_NODES * 3 / 2).contains(&calls), "{calls} calls");
 }
@@ -80,6 +80,25 @@ fn a_table_that_does_not_say_which_rows_show_is_bisected() {
     assert_eq!(names(&mac.observe().unwrap(), Role::Cell), expected);
     let (calls, elements) = cost(&mac);
     assert!(calls < 100 && elements < 100, "{calls} calls, {elements} elements");
+}
+
+#[test]
+fn rows_that_a_browser_flattens_against_the_edges_are_out_of_view() {
+    for rows in [100, 10_000] {
+        let mac = Mac::browser("Electron Framework.framework", "AXManualAccessibility");
+        mac.script(json!({"op": "remove", "id": "rows"}));
+        mac.script(json!({"op": "add", "widget": {"id": "rows", "kind": "list", "rows": rows}}));
+        mac.script(json!({"op": "scroll_to", "id": "rows", "row": 41}));
+        let expected: Vec<_> = (41..=48).map(|row| format!("Row {row}")).collect();
+        assert_eq!(names(&mac.observe().unwrap(), Role::Cell), expected);
+        assert!(cost(&mac).0 < 200);
+    }
+}
+
+#[test]
+fn a_window_with_only_a_title_bar_is_said_to_expose_nothing() {
+    let seen = Mac::with(Quirks::default(), json!([])).observe().unwrap();
+    assert!(seen.gaps.iter().any(|gap| gap.code == GapCode::NoAccessibilityTree));
 }
 
 #[test]

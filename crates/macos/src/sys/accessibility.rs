@@ -21,7 +21,8 @@ pub fn status(code: ax::AXError) -> AxResult<()> {
     if code == ax::kAXErrorSuccess { Ok(()) } else { Err(AxError(code)) }
 }
 
-/// A timeout belongs to one object, so it is set before each call. Setting it is not a round trip.
+/// A timeout belongs to one object, so it is set before each call. That also overrides the default
+/// for the process, which setting one on the system-wide element changes.
 pub fn within(element: &Element, timeout: Duration) -> AXUIElementRef {
     unsafe { ax::AXUIElementSetMessagingTimeout(raw(element), timeout.as_secs_f32()) };
     raw(element)

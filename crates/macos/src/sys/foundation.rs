@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use accessibility_sys::{self as ax, AXUIElementRef, AXValueRef, AXValueType};
 use computer_use_core::Handle;
 use core_foundation::array::CFArray;
+use core_foundation::attributed_string::{CFAttributedString, CFAttributedStringGetString};
 use core_foundation::base::{CFHash, CFIndex, CFRange, CFType, CFTypeRef, TCFType};
 use core_foundation::boolean::CFBoolean;
 use core_foundation::number::CFNumber;
@@ -86,6 +87,9 @@ pub fn to_value(object: Option<CFType>) -> Value {
         unsafe { unpack(object.as_CFTypeRef() as AXValueRef) }.unwrap_or_default()
     } else if let Some(text) = object.downcast::<CFString>() {
         Value::Text(string(&text))
+    } else if let Some(styled) = object.downcast::<CFAttributedString>() {
+        // SAFETY: the plain string belongs to the styled one, which is retained.
+        to_value(unsafe { borrowed(CFAttributedStringGetString(styled.as_concrete_TypeRef()).cast()) })
     } else if let Some(flag) = object.downcast::<CFBoolean>() {
         Value::Bool(flag.into())
     } else if let Some(number) = object.downcast::<CFNumber>() {

@@ -70,7 +70,7 @@ pub fn may_capture() -> bool {
 
 pub fn capture_command(window: WindowId, file: &Path) -> Command {
     let mut command = Command::new("/usr/sbin/screencapture");
-    command.args(["-x", "-o", "-t", "png", "-l", &window.to_string()]).arg(file);
+    command.args(["-x", "-o", "-t", "png", &format!("-l{window}")]).arg(file);
     command
 }
 
