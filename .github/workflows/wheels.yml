@@ -1,0 +1,44 @@
+name: Wheels and conformance
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  wheel:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-15, ubuntu-24.04]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Build and install the wheel
+        run: scripts/setup test
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.os }}
+          path: dist/*.whl
+          if-no-files-found: error
+      - name: Test the Rust crates
+        run: cargo test --workspace --exclude computer-use-bindings
+      - name: Run the conformance suite
+        if: ${{ !cancelled() }}
+        run: .venv/bin/pytest tests/conformance
+      - name: Drive Calculator
+        if: ${{ !cancelled() && runner.os == 'macOS' }}
+        run: .venv/bin/computer-use doctor --self-test --format text
+      - name: Drive GNOME Calculator
+        if: ${{ !cancelled() && runner.os == 'Linux' }}
+        run: .venv/bin/computer-use sandbox -- .venv/bin/computer-use doctor --self-test --format text
