@@ -29,6 +29,8 @@ pub struct Quirks {
     pub throwing_attribute: Option<&'static str>,
     /// Each group lists its window as a child.
     pub looping_tree: bool,
+    /// A menu is nobody's child, so it is found only on the screen, as a table's context menu is.
+    pub detached_menus: bool,
     pub no_window_ids: bool,
     /// Dialogs are drawn and answered for by another process, as file panels are.
     pub remote_dialogs: bool,

@@ -151,7 +151,7 @@ impl State {
             Ui::ScrollArea(uid) => vec![Ui::Widget(uid)],
             Ui::Menu(uid) => views(&self.world.widgets[&uid].children, false),
             Ui::Widget(uid) => match kind(&uid) {
-                Kind::Menu => vec![Ui::Menu(uid)],
+                Kind::Menu if !self.quirks.detached_menus => vec![Ui::Menu(uid)],
                 Kind::List => [self.rows(uid, false), vec![Ui::Column(uid)]].concat(),
                 Kind::Group => {
                     let group = &self.world.widgets[&uid];

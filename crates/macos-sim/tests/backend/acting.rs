@@ -101,6 +101,14 @@ fn a_menu_command_runs_with_its_window_in_front() {
 }
 
 #[test]
+fn a_menu_that_the_tree_does_not_lead_to_is_found_on_the_screen() {
+    let mac = Mac::with(Quirks { detached_menus: true, ..Quirks::default() }, form());
+    mac.click("File").unwrap();
+    mac.act(mac.find("Export"), click(), Some(Route::GlobalHid)).unwrap();
+    assert_eq!(mac.happened("press", "id"), ["export"]);
+}
+
+#[test]
 fn nothing_is_sent_to_a_window_that_will_not_come_forward() {
     let mac = Mac::with(Quirks { ignores_activation: true, ..Quirks::default() }, form());
     mac.cover();
