@@ -1,0 +1,30 @@
+"""Look at and operate desktop apps. Everything is resolved, checked by policy, verified and traced."""
+
+# The command imports this package on every call, so even `typing` is left out.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from computer_use.api import App, Computer, Locator
+    from computer_use.protocol.elements import Element
+    from computer_use.protocol.errors import ComputerUseError, ErrorCode
+    from computer_use.protocol.results import ActionResult
+    from computer_use.runtime.observation import Observation
+
+__all__ = [
+    "ActionResult",
+    "App",
+    "Computer",
+    "ComputerUseError",
+    "Element",
+    "ErrorCode",
+    "Locator",
+    "Observation",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name != "__version__" and name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        import importlib
+
+        return getattr(importlib.import_module("computer_use.api"), name)

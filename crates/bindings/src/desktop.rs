@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use computer_use_core::{self as core, Backend, Code, Error, Pid, ReadBack, Scope};
+use computer_use_core::{self as core, Backend, Code, Error, Evidence, Pid, ReadBack, Scope};
 use computer_use_fake::FakeBackend;
 use pyo3::prelude::*;
 use serde_json::Value;
@@ -26,6 +26,10 @@ impl Delivery {
     fn json(&self) -> String {
         to_json(&self.0)
     }
+
+    fn revealed(&self) -> Option<Snapshot> {
+        self.0.revealed.clone().map(Snapshot)
+    }
 }
 
 fn open_backend(name: &str) -> core::Result<(Arc<dyn Backend>, Script)> {
@@ -38,6 +42,13 @@ fn open_backend(name: &str) -> core::Result<(Arc<dyn Backend>, Script)> {
         }
         #[cfg(target_os = "linux")]
         "linux" => Ok((Arc::new(computer_use_linux::LinuxBackend::default()), unscripted)),
+        #[cfg(target_os = "macos")]
+        "macos" => Ok((Arc::new(computer_use_macos::MacBackend::default()), unscripted)),
+        #[cfg(feature = "macos-sim")]
+        "macos-sim" => {
+            let system = Arc::new(computer_use_macos_sim::Simulator::default());
+            Ok((Arc::new(system.backend()), Box::new(move |pid, command| system.script(pid, command))))
+        }
         _ => Err(unsupported("There is no backend for this system. --fake works everywhere.")),
     }
 }
@@ -123,13 +134,13 @@ impl Desktop {
         look: &str,
         before: &Snapshot,
         delivery: &Delivery,
-    ) -> PyResult<(&'static str, String)> {
+    ) -> PyResult<(&'static str, bool, String)> {
         let look = from_json(look)?;
         Ok(match detached(py, || self.inner.read_back(&look, &before.0, &delivery.0))? {
-            ReadBack::Nothing => ("nothing", String::new()),
-            ReadBack::Confirmed => ("confirmed", String::new()),
-            ReadBack::ConfirmedEarlier => ("confirmed-earlier", String::new()),
-            ReadBack::Contradicted(why) => ("contradicted", why),
+            ReadBack::Nothing => ("nothing", false, String::new()),
+            ReadBack::Confirmed(by) => ("confirmed", by == Evidence::PlainText, String::new()),
+            ReadBack::ConfirmedEarlier(by) => ("confirmed-earlier", by == Evidence::PlainText, String::new()),
+            ReadBack::Contradicted(why) => ("contradicted", false, why),
         })
     }
 }

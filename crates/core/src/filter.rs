@@ -93,7 +93,7 @@ impl Flattener<'_> {
             Verdict::SkipSubtree => return,
             Verdict::SkipNode => {
                 if let Some(parent) = place.parent {
-                    self.elements[parent].inner.has_more |= visited.has_more;
+                    self.elements[parent].inner.has_more |= node.has_more;
                 }
                 return visited.children.iter().for_each(|&child| self.add(child, &place));
             }
@@ -164,7 +164,7 @@ impl Flattener<'_> {
                 floating: place.floating,
                 exposed: visited.exposed,
                 scrolls: node.scrolls,
-                has_more: visited.has_more,
+                has_more: node.has_more,
                 unlisted: node.unlisted,
                 pending: node.pending,
                 full_length: node.full_length,

@@ -32,7 +32,7 @@ mod window;
 pub use activity::Activity;
 pub use backend::{Backend, Check, CheckStatus, Image, Performed, Reader, Root, Scope, Semantic, TextState};
 pub use deadline::Deadline;
-pub use deliver::{Action, Delivery, ReadBack};
+pub use deliver::{Action, Delivery, Evidence, ReadBack};
 pub use desktop::{Desktop, Look, Subject};
 pub use diff::Changes;
 pub use element::{Element, Ref};

@@ -30,6 +30,8 @@ pub struct Node {
     pub children: Vec<Handle>,
     /// How many more rows there are than `children` lists.
     pub unlisted: u64,
+    /// Other children are left out of `children` because they are scrolled away.
+    pub has_more: bool,
     /// Descendants cannot be seen outside its bounds.
     pub clips: bool,
     /// The wheel moves its content.

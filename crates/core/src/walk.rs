@@ -17,8 +17,6 @@ pub(crate) struct Visited {
     pub children: Vec<usize>,
     /// The part of its bounds that can be seen.
     pub exposed: Option<Rect>,
-    /// Some child was left out because it is scrolled away.
-    pub has_more: bool,
 }
 
 #[derive(Default)]
@@ -147,7 +145,7 @@ impl Walk<'_> {
                     node.presence = node.presence.max(parent.node.presence);
                 }
                 if node.presence != Presence::Shown && self.scope == Scope::Visible {
-                    parent.has_more |= node.presence == Presence::Offscreen;
+                    parent.node.has_more |= node.presence == Presence::Offscreen;
                     return;
                 }
                 parent.children.push(index);
@@ -159,6 +157,6 @@ impl Walk<'_> {
         }
         let exposed = exposed.filter(|_| node.presence == Presence::Shown);
         let handle = visit.handle.clone();
-        self.tree.nodes.push(Visited { handle, node, children: Vec::new(), exposed, has_more: false });
+        self.tree.nodes.push(Visited { handle, node, children: Vec::new(), exposed });
     }
 }

@@ -64,7 +64,8 @@ _SETTINGS = {
     "SAL_USE_VCLPLUGIN": "gtk3",
     # dbus-broker would ask systemd, which is not on this bus, to start the registry.
     "ATSPI_DBUS_IMPLEMENTATION": "dbus-daemon",
-    # Leave the user's real settings alone.
+    # Leave the user's real settings alone. Apps then run on their defaults; see `refresh-interval` in
+    # tests/real_apps.py for how to give one a setting.
     "GSETTINGS_BACKEND": "memory",
     # There are no portals and no gvfs to wait for.
     "GTK_USE_PORTAL": "0",

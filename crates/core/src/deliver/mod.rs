@@ -6,15 +6,16 @@ mod real_input;
 mod reveal;
 mod typing;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use self::read_back::Expectation;
-pub use self::read_back::ReadBack;
+pub use self::read_back::{Evidence, ReadBack};
 use crate::desktop::stale;
 use crate::{Chord, Code, Deadline, Desktop, Element, Error, Input, Look, Performed, Point, Presence};
-use crate::{Result, Route, Semantic, States, Subject};
+use crate::{Result, Route, Semantic, Snapshot, States, Subject};
 
 /// How long an app gets to take focus, or to scroll, when asked.
 const REACTION: Duration = Duration::from_millis(700);
@@ -39,8 +40,17 @@ pub struct Delivery {
     pub answered: bool,
     /// Whether the user's pointer was moved, for this or in preparing for it.
     pub moved_pointer: bool,
+    /// The target once the element had been scrolled into view, so that the scrolling is not taken for an effect.
+    #[serde(skip)]
+    pub revealed: Option<Arc<Snapshot>>,
     #[serde(skip)]
     expectation: Option<Expectation>,
+}
+
+impl Delivery {
+    fn new(route: Route, method: &'static str, point: Option<Point>) -> Self {
+        Self { route, method, point, answered: true, moved_pointer: false, revealed: None, expectation: None }
+    }
 }
 
 /// One action on its way.
@@ -66,14 +76,14 @@ impl Desktop {
         let mut courier =
             Courier { desktop: self, look, subject, forced, moved_pointer: false, input_lock: None };
         courier.recheck()?;
-        courier.reveal()?;
+        let revealed = courier.reveal()?.then(|| courier.subject.snapshot.clone());
         let delivery = match action {
             Action::Click { at, count, modifiers } => courier.click(*at, *count, modifiers.as_deref()),
             Action::Type { text, replace, submit } => courier.type_text(text, *replace, *submit),
             Action::Key { chord } => courier.press_key(self.parse_chord(chord)?),
             Action::Scroll { at, dx, dy } => courier.scroll(*at, *dx, *dy),
         }?;
-        Ok(Delivery { moved_pointer: courier.moved_pointer, ..delivery })
+        Ok(Delivery { moved_pointer: courier.moved_pointer, revealed, ..delivery })
     }
 
     /// Gives the keyboard to the subject's window. Some toolkits only then say which element has focus.
@@ -129,14 +139,7 @@ impl Courier<'_> {
                 Performed::NotOffered => return Ok(None),
             };
         let point = element.inner.exposed.map(|exposed| exposed.center());
-        Ok(Some(Delivery {
-            route: Route::AxSemantic,
-            method,
-            point,
-            answered,
-            moved_pointer: false,
-            expectation: None,
-        }))
+        Ok(Some(Delivery { answered, ..Delivery::new(Route::AxSemantic, method, point) }))
     }
 
     fn wait_until(&self, condition: impl FnMut() -> Result<bool>) -> Result<bool> {

@@ -23,17 +23,26 @@ pub(super) enum Expectation {
         tail: String,
         protected: bool,
     },
-    AlreadyMet,
+    /// What was read back before the action's last step.
+    Earlier(Evidence),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ReadBack {
     /// The action has no state of its own to read, or its element has gone.
     Nothing,
-    Confirmed,
+    Confirmed(Evidence),
     /// Confirmed before the action's last step, whose own effect is still to come.
-    ConfirmedEarlier,
+    ConfirmedEarlier(Evidence),
     Contradicted(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Evidence {
+    /// The typed text was read from the screen, so it is no secret.
+    PlainText,
+    /// A state, or the length of a password.
+    State,
 }
 
 impl Desktop {
@@ -42,7 +51,7 @@ impl Desktop {
         let check_state = |handle, holds: &dyn Fn(States) -> bool| {
             Ok(match self.read_one(&before.family, handle, deadline)? {
                 None => ReadBack::Nothing,
-                Some(node) if holds(node.states) => ReadBack::Confirmed,
+                Some(node) if holds(node.states) => ReadBack::Confirmed(Evidence::State),
                 Some(_) => {
                     ReadBack::Contradicted("The control was clicked and its state did not change.".to_owned())
                 }
@@ -50,7 +59,7 @@ impl Desktop {
         };
         match &delivery.expectation {
             None => Ok(ReadBack::Nothing),
-            Some(Expectation::AlreadyMet) => Ok(ReadBack::ConfirmedEarlier),
+            Some(Expectation::Earlier(evidence)) => Ok(ReadBack::ConfirmedEarlier(*evidence)),
             Some(Expectation::Checked { handle }) => {
                 check_state(handle, &|now| now.contains(States::CHECKED))
             }
@@ -67,10 +76,11 @@ impl Desktop {
 
 fn compare(state: &TextState, head: &str, tail: &str, protected: bool) -> ReadBack {
     let (found, expected) = (state.text.chars().count(), format!("{head}{tail}"));
-    if protected {
+    // Some password fields cannot be told from others until they hold something.
+    if protected || found > 0 && state.text.chars().all(|c| c == '•') {
         // Some toolkits show one bullet for each UTF-16 unit.
         return if found == expected.chars().count() || found == expected.encode_utf16().count() {
-            ReadBack::Confirmed
+            ReadBack::Confirmed(Evidence::State)
         } else {
             ReadBack::Contradicted(
                 "The password field does not hold as many characters as were typed.".to_owned(),
@@ -81,7 +91,7 @@ fn compare(state: &TextState, head: &str, tail: &str, protected: bool) -> ReadBa
     let completed =
         state.text.starts_with(head) && tail.is_empty() && state.selection == (head.chars().count()..found);
     if state.text == expected || completed {
-        return ReadBack::Confirmed;
+        return ReadBack::Confirmed(Evidence::PlainText);
     }
     let agreed = state.text.chars().zip(expected.chars()).take_while(|(a, b)| a == b).count();
     let excerpt: String = state.text.chars().skip(agreed.saturating_sub(QUOTED / 2)).take(QUOTED).collect();

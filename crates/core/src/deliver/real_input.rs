@@ -27,14 +27,7 @@ impl Courier<'_> {
             Input::Text(text) => self.send_text(text, route)?,
             _ => self.desktop.backend.send(self.subject.window()?, route, input, self.deadline())?,
         };
-        Ok(Delivery {
-            route,
-            method,
-            point: input.point(),
-            answered: true,
-            moved_pointer: false,
-            expectation: None,
-        })
+        Ok(Delivery::new(route, method, input.point()))
     }
 
     fn send_text(&self, text: &str, route: Route) -> Result<&'static str> {

@@ -8,9 +8,10 @@ const MAX_WHEEL_TURNS: usize = 12;
 const MAX_NOTCHES: i32 = 2_000;
 
 impl Courier<'_> {
-    pub(super) fn reveal(&mut self) -> Result<()> {
+    /// Says whether it had to scroll.
+    pub(super) fn reveal(&mut self) -> Result<bool> {
         let Some(element) = self.subject.element().filter(|element| !element.is_shown()).cloned() else {
-            return Ok(());
+            return Ok(false);
         };
         let mut found = None;
         if self.prepare(&element, &Semantic::Reveal)? {
@@ -29,7 +30,7 @@ impl Courier<'_> {
         // Scrolling is when rows are recycled, so it is checked against what was first judged.
         let (family, inner) = (&self.subject.snapshot.family, &element.inner);
         self.desktop.recheck(family, element.id, &inner.own, &inner.context, self.deadline())?;
-        self.subject.require_operable()
+        self.subject.require_operable().map(|()| true)
     }
 
     fn look_for(&self, element: &Element) -> Result<Option<Subject>> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::read_back::{Expectation, ReadBack};
+use super::read_back::{Evidence, Expectation, ReadBack};
 use super::{Courier, Delivery};
 use crate::{Button, Chord, Code, Delivered, Element, Error, Input, Key, Modifiers, NamedKey, Result, Role};
 use crate::{Semantic, States, TextState};
@@ -50,9 +50,10 @@ impl Courier<'_> {
             return Ok(delivery);
         }
         // Submitting often clears the field, and wrong text must not be submitted, so it is read back first.
-        let submitted = self.require_typed(&delivery).and_then(|()| self.press_key(enter));
-        submitted.map_err(|error| error.delivered(Delivered::Yes))?;
-        Ok(Delivery { expectation: delivery.expectation.map(|_| Expectation::AlreadyMet), ..delivery })
+        let submitted =
+            self.require_typed(&delivery).and_then(|evidence| self.press_key(enter).map(|_| evidence));
+        let evidence = submitted.map_err(|error| error.delivered(Delivered::Yes))?;
+        Ok(Delivery { expectation: evidence.map(Expectation::Earlier), ..delivery })
     }
 
     /// The field to edit, or `None` for something that only takes keys, such as a sheet or a canvas.
@@ -176,7 +177,7 @@ impl Courier<'_> {
         Err(Error::new(Code::FocusLost, format!("{element} would not take the focus, so no keys were sent.")))
     }
 
-    fn require_typed(&self, delivery: &Delivery) -> Result<()> {
+    fn require_typed(&self, delivery: &Delivery) -> Result<Option<Evidence>> {
         let mut outcome = ReadBack::Nothing;
         self.wait_until(|| {
             outcome = self.desktop.read_back(self.look, &self.subject.snapshot, delivery)?;
@@ -186,7 +187,8 @@ impl Courier<'_> {
             ReadBack::Contradicted(why) => {
                 Err(Error::new(Code::VerificationFailed, format!("{why} It was not submitted.")))
             }
-            _ => Ok(()),
+            ReadBack::Confirmed(evidence) => Ok(Some(evidence)),
+            _ => Ok(None),
         }
     }
 }

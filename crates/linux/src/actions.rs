@@ -1,0 +1,168 @@
+//! Semantic actions.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use computer_use_core::{Code, Deadline, Delivered, Performed, Result, Role, Semantic};
+
+use crate::atspi::{NativeStates, Toolkit};
+use crate::dbus::{Address, Pipeline, join_all};
+use crate::tree::{Object, Part};
+use crate::{roles, text};
+
+/// The action names that mean one click, best first. "activate" is missing: on a row it is two.
+const CLICKS: [&str; 10] =
+    ["click", "press", "toggle", "check", "uncheck", "jump", "select", "open", "showmenu", "dodefault"];
+const MAX_ACTIONS: i32 = 4;
+const SCROLL_ANYWHERE: u32 = 6;
+/// Qt answers an action only when it is over, which for one that opens a modal dialog is much later.
+const QT_ANSWERS_WITHIN: Duration = Duration::from_millis(100);
+
+struct Performer<'a> {
+    object: &'a Object,
+    pipeline: Pipeline,
+    address: Address,
+    role: Role,
+    states: NativeStates,
+    insist: bool,
+    /// The method of the request that may have changed something.
+    sent: Cell<Option<&'static str>>,
+}
+
+pub(crate) fn perform(
+    object: &Object,
+    request: &Semantic,
+    insist: bool,
+    deadline: Deadline,
+) -> Result<Performed> {
+    let pipeline = object.peer.pipeline(deadline);
+    let found = pipeline.run(async {
+        let address = object.locate(&pipeline).await?;
+        let (role, states) = (pipeline.ask(&address, "Accessible.GetRole", &()), pipeline.states(&address));
+        Some((roles::role(role.await?, object.context.parent_role), states.await?, address))
+    })?;
+    let Some((role, states, address)) = found else { return Ok(Performed::NotOffered) };
+    let mut performer = Performer { object, pipeline, address, role, states, insist, sent: Cell::new(None) };
+    let outcome = match request {
+        Semantic::Press => performer.press(),
+        _ => performer.pipeline.run(performer.other(request)),
+    };
+    let Performer { pipeline, sent, .. } = performer;
+    if *request == Semantic::Press && sent.get().is_some() {
+        // GTK 3 runs a modal dialog inside this connection's handler, and serves it again only afterwards.
+        pipeline.discard();
+    }
+    match (outcome, sent.get()) {
+        (Ok(Some(true)), Some(method)) => Ok(Performed::Done(method)),
+        (Ok(_), _) => Ok(Performed::NotOffered),
+        (Err(error), Some(method)) if matches!(error.code, Code::AppUnresponsive | Code::AppExited) => {
+            Ok(Performed::Unanswered(method))
+        }
+        (Err(error), Some(_)) => Err(error.delivered(Delivered::Unknown)),
+        (Err(error), None) => Err(error),
+    }
+}
+
+impl Performer<'_> {
+    fn toolkit(&self) -> Toolkit {
+        self.object.peer.toolkit
+    }
+
+    async fn request<B: serde::Serialize + zbus::DynamicType>(
+        &self,
+        to: &Address,
+        method: &'static str,
+        body: B,
+    ) -> Option<bool> {
+        self.sent.set(Some(method));
+        self.pipeline.ask(to, method, &body).await
+    }
+
+    fn press(&mut self) -> Result<Option<bool>> {
+        let Some(index) = self.pipeline.run(self.click_action())? else {
+            return self.pipeline.run(self.select());
+        };
+        if self.toolkit() == Toolkit::Qt {
+            self.pipeline.deadline = Deadline::after(QT_ANSWERS_WITHIN);
+        }
+        // A toolkit that says no may have acted all the same, so any answer counts as delivery.
+        Ok(self.pipeline.run(self.request(&self.address, "Action.DoAction", index))?.map(|_| true))
+    }
+
+    async fn click_action(&self) -> Option<i32> {
+        // Qt's other actions skip the `clicked` signal or leave a menu open, unlike a real click.
+        let faithful = if self.toolkit() == Toolkit::Qt {
+            matches!(self.role, Role::Button | Role::Checkbox | Role::Radio | Role::Tab)
+        } else {
+            self.role.is_pressable()
+        };
+        if !faithful && (!self.insist || self.role.is_item()) {
+            return None;
+        }
+        let count = self.pipeline.get::<i32>(&self.address, "Action.NActions").await?.min(MAX_ACTIONS);
+        let names = join_all(
+            (0..count).map(|index| self.pipeline.ask::<String, _>(&self.address, "Action.GetName", &index)),
+        )
+        .await;
+        let accepted = if self.toolkit() == Toolkit::Qt && !self.insist { &["press"][..] } else { &CLICKS };
+        let position = |wanted: &&str| {
+            names.iter().position(|name| name.as_ref().is_some_and(|n| n.eq_ignore_ascii_case(wanted)))
+        };
+        accepted.iter().find_map(position).map(|index| index as i32)
+    }
+
+    /// A click on something that has no action of its own.
+    async fn select(&self) -> Option<bool> {
+        match (self.role, self.object.part) {
+            (Role::Tab, _) => self.select_in_parent().await,
+            _ if !self.insist => None,
+            (Role::Textbox | Role::SpinButton, _) => self.focus().await,
+            (_, Part::Row(row) | Part::Cell(row, _)) if self.toolkit() == Toolkit::Qt => {
+                self.request(&self.object.address, "Table.AddRowSelection", row).await
+            }
+            (_, Part::Row(_) | Part::Cell(..)) => self.focus().await,
+            (role, _) if role.is_item() => self.select_in_parent().await,
+            _ => None,
+        }
+    }
+
+    async fn select_in_parent(&self) -> Option<bool> {
+        let index = self.pipeline.ask::<i32, _>(&self.address, "Accessible.GetIndexInParent", &());
+        self.request(&self.pipeline.parent(&self.address).await?, "Selection.SelectChild", index.await?).await
+    }
+
+    async fn focus(&self) -> Option<bool> {
+        self.request(&self.address, "Component.GrabFocus", ()).await
+    }
+
+    async fn other(&self, request: &Semantic<'_>) -> Option<bool> {
+        let (peer, pipeline, address) = (&*self.object.peer, &self.pipeline, &self.address);
+        match request {
+            Semantic::Press => None,
+            Semantic::Focus => self.focus().await,
+            // GTK 3 scrolls to a row only to give it the focus.
+            Semantic::Reveal if self.toolkit() == Toolkit::Atk && self.object.part != Part::Whole => {
+                self.focus().await
+            }
+            Semantic::Reveal => self.request(address, "Component.ScrollTo", SCROLL_ANYWHERE).await,
+            Semantic::PlaceCaret(at) => {
+                self.sent.set(Some("Text.SetCaretOffset"));
+                text::place_caret(peer, pipeline, address, *at).await
+            }
+            Semantic::Edit { old, range, text } => {
+                // Editing a Qt line edit this way clears its undo history and skips `textEdited`.
+                let faithful =
+                    self.toolkit() != Toolkit::Qt || self.states.contains(NativeStates::MULTI_LINE);
+                // A browser would change the field without telling the page.
+                if self.object.context.in_web && !self.insist
+                    || self.toolkit() == Toolkit::Chromium
+                    || !faithful && !self.insist
+                {
+                    return None;
+                }
+                self.sent.set(Some("EditableText.InsertText"));
+                text::edit(peer, pipeline, address, old, range, text).await.map(|()| true)
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+use std::sync::Arc;
+
+use computer_use_core::{
+    Activity, App, Backend, Check, Deadline, Handle, Image, Input, Performed, Pid, Point,
+};
+use computer_use_core::{Reader, Result, Route, Scope, Semantic, Surface, TextState, Window};
+use parking_lot::Mutex;
+
+use crate::atspi::Bus;
+use crate::tree::{Object, TreeReader};
+use crate::x11::Display;
+use crate::{actions, apps, capture, checks, input, text, wayland};
+
+const INPUT: &str = "pointer and key input";
+
+/// Connects on first use, and again if the desktop has been restarted since.
+#[derive(Default)]
+pub struct LinuxBackend {
+    display: Mutex<Option<Arc<Display>>>,
+    bus: Mutex<Option<Arc<Bus>>>,
+    wayland_windows: wayland::WindowList,
+    activity: Arc<Activity>,
+}
+
+fn connected<T>(
+    slot: &Mutex<Option<Arc<T>>>,
+    is_up: fn(&T) -> bool,
+    connect: impl FnOnce() -> Result<T>,
+) -> Result<Arc<T>> {
+    let mut slot = slot.lock();
+    match slot.as_ref().filter(|connection| is_up(connection)) {
+        Some(connection) => Ok(connection.clone()),
+        None => Ok(slot.insert(Arc::new(connect()?)).clone()),
+    }
+}
+
+impl LinuxBackend {
+    pub(crate) fn display_unless_wayland(&self) -> Result<Option<Arc<Display>>> {
+        if std::env::var_os("WAYLAND_DISPLAY").is_some_and(|name| !name.is_empty()) {
+            return Ok(None);
+        }
+        let display = connected(
+            &self.display,
+            |display| display.events.is_connected(),
+            || Display::connect(&self.activity),
+        )?;
+        Ok((!display.is_xwayland).then_some(display))
+    }
+
+    /// The display, for something that only X11 allows.
+    pub(crate) fn x11(&self, what: &str) -> Result<Arc<Display>> {
+        self.display_unless_wayland()?.ok_or_else(|| wayland::unsupported(what))
+    }
+
+    pub(crate) fn bus(&self) -> Result<Arc<Bus>> {
+        connected(
+            &self.bus,
+            |bus| bus.events.is_connected(),
+            || {
+                let display = self.display_unless_wayland().ok().flatten();
+                Bus::connect(display.and_then(|display| display.accessibility_bus()), &self.activity)
+            },
+        )
+    }
+}
+
+impl Backend for LinuxBackend {
+    fn checks(&self) -> Vec<Check> {
+        checks::checks(self)
+    }
+
+    fn windows(&self) -> Result<Vec<Window>> {
+        match self.display_unless_wayland()? {
+            Some(display) => display.windows(),
+            None => self.wayland_windows.windows(&*self.bus()?),
+        }
+    }
+
+    fn app(&self, pid: Pid) -> Result<App> {
+        apps::app(pid)
+    }
+
+    fn activity(&self) -> &Activity {
+        &self.activity
+    }
+
+    fn reader(&self, family: &[Window], scope: Scope, deadline: Deadline) -> Result<Box<dyn Reader + '_>> {
+        family.iter().take(1).try_for_each(|window| apps::require_running(window.pid))?;
+        Ok(Box::new(TreeReader::new(self, family, scope, deadline)))
+    }
+
+    fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>> {
+        let object: &Object = field.native();
+        let pipeline = object.peer.pipeline(deadline);
+        pipeline.run(async { text::state(&object.peer, &pipeline, &object.locate(&pipeline).await?).await })
+    }
+
+    fn perform(
+        &self,
+        element: &Handle,
+        request: &Semantic,
+        insist: bool,
+        deadline: Deadline,
+    ) -> Result<Performed> {
+        actions::perform(element.native(), request, insist, deadline)
+    }
+
+    fn input_routes(&self, _: &Window, _: &Input) -> Result<Vec<Route>> {
+        self.x11(INPUT).map(|_| vec![Route::GlobalHid])
+    }
+
+    fn activate(&self, window: &Window, _: Route) -> Result<()> {
+        self.x11(INPUT)?.activate(window)
+    }
+
+    fn has_keyboard(&self, window: &Window, _: Route) -> Result<bool> {
+        self.x11(INPUT)?.has_keyboard(window)
+    }
+
+    fn surface_at(&self, point: Point) -> Result<Option<Surface>> {
+        self.x11(INPUT)?.surface_at(point)
+    }
+
+    fn send(&self, window: &Window, _: Route, input: &Input, deadline: Deadline) -> Result<&'static str> {
+        apps::require_running(window.pid)?;
+        input::send(&*self.x11(INPUT)?, window, input, deadline).map(|()| "XTEST")
+    }
+
+    fn capture(&self, window: &Window) -> Result<Image> {
+        capture::capture(&*self.x11("capture")?, window.bounds)
+    }
+}

@@ -1,0 +1,85 @@
+//! From `AtspiRole` to our vocabulary.
+
+use computer_use_core::Role;
+
+/// The native roles that need more than a new name.
+pub(crate) mod native {
+    pub const FILLER: u32 = 20;
+    pub const FRAME: u32 = 23;
+    pub const MENU: u32 = 33;
+    pub const PASSWORD_TEXT: u32 = 40;
+    pub const ROOT_PANE: u32 = 46;
+    pub const SCROLL_PANE: u32 = 49;
+    pub const TOGGLE_BUTTON: u32 = 62;
+    pub const TOOL_TIP: u32 = 64;
+    pub const VIEWPORT: u32 = 68;
+    pub const WINDOW: u32 = 69;
+    pub const DOCUMENT_SPREADSHEET: u32 = 92;
+    pub const DOCUMENT_WEB: u32 = 95;
+}
+
+/// `parent` is the native role of the node above, which some roles depend on.
+pub(crate) fn role(native: u32, parent: u32) -> Role {
+    use Role::*;
+    match (native, parent) {
+        // GTK has no item that opens a menu, only a menu that sits in another.
+        (native::MENU, 33 | 34) => MenuItem,
+        // The renderers that make up one cell of a GTK tree view.
+        (56, 56) => Text,
+        (55, native::DOCUMENT_SPREADSHEET) => Grid,
+        (32, 98) => Option,
+        // Qt and LibreOffice call any bordered panel a frame.
+        (native::FRAME | native::WINDOW, 1..) if parent != native::WINDOW => Group,
+        _ => match native {
+            1 | 29 | 81 | 116 | 119 | 120 => Text,
+            2 | 101 | 102 => Alert,
+            3 | 26 | 27 | 80 | 100 | 107 => Img,
+            6 | 18 => Canvas,
+            7 => Checkbox,
+            8 => MenuItemCheckbox,
+            9 | 16 | 19 | 22 => Dialog,
+            10 | 57 => ColumnHeader,
+            11 => Combobox,
+            13 | 32 => ListItem,
+            15 | 51 | 114 => Slider,
+            23 | 69 => Window,
+            31 | 121 => List,
+            33 | 41 => Menu,
+            34 => MenuBar,
+            35 | 59 => MenuItem,
+            37 => Tab,
+            38 => TabList,
+            5 | 28 | 30 | 39 | 49 | 99 => Group,
+            12 | 40 | 61 | 77 | 79 => Textbox,
+            42 => ProgressBar,
+            43 | 62 | 129 => Button,
+            44 => Radio,
+            45 => MenuItemRadio,
+            47 | 58 => RowHeader,
+            48 => ScrollBar,
+            50 => Separator,
+            52 => SpinButton,
+            54 | 115 => Status,
+            55 | 66 => Table,
+            56 => Cell,
+            60 => Terminal,
+            63 => Toolbar,
+            64 => Tooltip,
+            65 => Tree,
+            71 | 72 | 110 => Region,
+            73 | 105 => Paragraph,
+            25 | 82 | 92..=96 => Document,
+            83 => Heading,
+            87 => Form,
+            88 => Link,
+            90 => Row,
+            91 => TreeItem,
+            97 | 109 => Article,
+            98 => Listbox,
+            103 => Meter,
+            111 => Log,
+            130 => Switch,
+            _ => Generic,
+        },
+    }
+}

@@ -1,0 +1,113 @@
+//! Lists a node's children without ever asking a huge container for all of them.
+
+use computer_use_core::{Node, Rect, Role, Scope};
+
+use super::Pass;
+use super::node::Reading;
+use super::object::{Context, Part};
+use crate::atspi::{NativeStates, Toolkit};
+use crate::dbus::Address;
+use crate::roles::native;
+
+/// More children than this are not listed in one call, because the app would freeze while it answered.
+const MAX_LISTED: i32 = 50_000;
+
+pub(super) enum Listing {
+    Listed {
+        children: Vec<Address>,
+        left_out: u64,
+    },
+    /// A table that makes its cells on demand.
+    Table {
+        rows: i32,
+        columns: i32,
+    },
+}
+
+impl Listing {
+    const EMPTY: Self = Self::Listed { children: Vec::new(), left_out: 0 };
+}
+
+impl Pass {
+    pub(super) async fn list(&self, reading: &Reading<'_>) -> Listing {
+        let (pipeline, address, context) = (&self.pipeline, &reading.address, &reading.object.context);
+        if self.scope == Scope::Known || self.is_leaf(reading) {
+            return Listing::EMPTY;
+        }
+        if self.scope == Scope::Visible && reading.native_role == native::DOCUMENT_WEB && !context.in_web {
+            self.prefetch_page(address).await;
+        }
+        let on_demand = reading.native.contains(NativeStates::MANAGES_DESCENDANTS);
+        let known = self
+            .prefetched
+            .borrow_mut()
+            .get_mut(address)
+            .map(|item| (item.child_count, item.children.take()));
+        if let Some((count, Some(children))) = known.filter(|_| !on_demand) {
+            let left_out = u64::try_from(i64::from(count) - children.len() as i64).unwrap_or(0);
+            return Listing::Listed { children, left_out };
+        }
+        if on_demand && reading.role.is_collection() {
+            let (rows, columns) =
+                (pipeline.get(address, "Table.NRows"), pipeline.get(address, "Table.NColumns"));
+            if let (Some(rows), Some(columns)) = (rows.await, columns.await) {
+                return Listing::Table { rows, columns };
+            }
+        }
+        if on_demand || reading.role.is_collection() {
+            match pipeline.get::<i32>(address, "Accessible.ChildCount").await {
+                Some(count) if count > MAX_LISTED => {
+                    return Listing::Listed { children: Vec::new(), left_out: count as u64 };
+                }
+                Some(1..) => {}
+                _ => return Listing::EMPTY,
+            }
+        }
+        Listing::Listed { children: pipeline.children(address).await, left_out: 0 }
+    }
+
+    fn is_leaf(&self, reading: &Reading) -> bool {
+        let context = &reading.object.context;
+        let closed_menu = reading.native_role == native::MENU
+            && reading.role == Role::MenuItem
+            && !reading.native.intersects(NativeStates::SELECTED | NativeStates::EXPANDED);
+        match reading.role {
+            Role::ScrollBar | Role::Separator => true,
+            Role::Cell => context.in_sheet || self.peer.toolkit == Toolkit::Qt,
+            Role::Text => self.peer.toolkit == Toolkit::Gtk4,
+            _ => closed_menu && self.scope == Scope::Visible,
+        }
+    }
+
+    pub(super) async fn adopt(
+        &self,
+        reading: &Reading<'_>,
+        listing: Listing,
+        extents: Option<Rect>,
+        context: Context,
+        node: &mut Node,
+    ) {
+        match listing {
+            Listing::Table { rows, columns } => {
+                self.table(reading, (rows, columns), extents, context, node).await
+            }
+            Listing::Listed { children, left_out } => {
+                // A blank page has a name. One whose tree has not been built has none.
+                node.pending = reading.native_role == native::DOCUMENT_WEB
+                    && self.scope != Scope::Known
+                    && (children.is_empty() && left_out == 0)
+                    && (node.name.is_empty() && !reading.object.context.in_web
+                        || reading.native.contains(NativeStates::BUSY));
+                if reading.role.is_collection() || self.scope == Scope::Everything {
+                    node.unlisted = left_out;
+                } else {
+                    node.has_more = left_out > 0 && !reading.role.is_control();
+                }
+                node.children = children
+                    .into_iter()
+                    .map(|child| reading.object.child(child, Part::Whole, context))
+                    .collect();
+            }
+        }
+    }
+}

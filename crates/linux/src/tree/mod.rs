@@ -1,0 +1,111 @@
+//! One pass over an app's AT-SPI tree.
+
+mod bulk;
+mod children;
+mod node;
+mod object;
+mod roots;
+mod table;
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use computer_use_core::{Deadline, Handle, Node, Reader, Result, Root, Scope, Window};
+use rustc_hash::FxHashMap;
+
+use self::bulk::Prefetched;
+pub(crate) use self::object::{Object, Part};
+pub(crate) use self::roots::{TopLevel, top_levels};
+use crate::LinuxBackend;
+use crate::atspi::Peer;
+use crate::dbus::{Address, Pipeline, join_all};
+
+/// Reading a node alone costs about as much as this many items of a bulk read.
+const ITEMS_PER_NODE: usize = 6;
+
+pub(crate) struct TreeReader<'a> {
+    backend: &'a LinuxBackend,
+    family: Vec<Window>,
+    scope: Scope,
+    deadline: Deadline,
+    pass: Option<Pass>,
+}
+
+/// The state of a pass over one peer.
+struct Pass {
+    peer: Arc<Peer>,
+    pipeline: Pipeline,
+    scope: Scope,
+    /// What bulk reads have told us.
+    prefetched: RefCell<FxHashMap<Address, Prefetched>>,
+    /// The columns to list for the rows of each table.
+    columns: RefCell<FxHashMap<Address, Vec<i32>>>,
+    bulk_items: Cell<usize>,
+    nodes_read: usize,
+}
+
+impl Pass {
+    fn new(peer: Arc<Peer>, scope: Scope, deadline: Deadline) -> Self {
+        let (prefetched, columns) = Default::default();
+        Self {
+            pipeline: peer.pipeline(deadline),
+            peer,
+            scope,
+            prefetched,
+            columns,
+            bulk_items: Cell::new(0),
+            nodes_read: 0,
+        }
+    }
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        if self.scope == Scope::Visible
+            && self.nodes_read > 0
+            && self.bulk_items.get() > ITEMS_PER_NODE * self.nodes_read
+        {
+            self.peer.bulk_pays.store(false, Ordering::Relaxed);
+        }
+    }
+}
+
+impl<'a> TreeReader<'a> {
+    pub fn new(backend: &'a LinuxBackend, family: &[Window], scope: Scope, deadline: Deadline) -> Self {
+        Self { backend, family: family.to_vec(), scope, deadline, pass: None }
+    }
+
+    fn roots_from(&mut self, peers: Vec<Arc<Peer>>) -> Result<Vec<Root>> {
+        for peer in peers {
+            let pass = Pass::new(peer, self.scope, self.deadline);
+            let roots = pass.roots(self.backend, &self.family)?;
+            if !roots.is_empty() {
+                self.pass = Some(pass);
+                return Ok(roots);
+            }
+        }
+        Ok(Vec::new())
+    }
+}
+
+impl Reader for TreeReader<'_> {
+    fn roots(&mut self) -> Result<Vec<Root>> {
+        let (bus, pid) = (self.backend.bus()?, self.family[0].pid);
+        // A known peer may have been an earlier process with the same pid, or a first, empty registration.
+        match self.roots_from(bus.known_peers(pid)) {
+            Ok(roots) if !roots.is_empty() => Ok(roots),
+            Err(error) if error.code != computer_use_core::Code::AppExited => Err(error),
+            _ => self.roots_from(bus.find_peers(pid, self.deadline)?),
+        }
+    }
+
+    fn read(&mut self, handles: &[Handle]) -> Result<Vec<Option<Node>>> {
+        let Some(first) = handles.first() else { return Ok(Vec::new()) };
+        let pass = self.pass.get_or_insert_with(|| {
+            Pass::new(first.native::<Object>().peer.clone(), self.scope, self.deadline)
+        });
+        pass.nodes_read += handles.len();
+        pass.pipeline.run(join_all(handles.iter().map(|handle| pass.node(handle.native()))))
+    }
+}

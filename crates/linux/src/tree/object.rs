@@ -1,0 +1,112 @@
+//! What a handle holds.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use computer_use_core::{Handle, Point, Rect};
+
+use crate::atspi::{Coordinates, Peer};
+use crate::dbus::{Address, Pipeline};
+
+/// Tables make a new object for a cell each time they are asked, so cells are known by position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    Whole,
+    Row(i32),
+    Cell(i32, i32),
+}
+
+/// Turns an app's coordinates into the screen's.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Space {
+    pub coordinates: Coordinates,
+    pub scale: i32,
+    pub offset: Point,
+}
+
+impl Space {
+    pub fn to_screen(self, rect: Rect) -> Option<Rect> {
+        // GTK 3 puts what is not drawn at the smallest possible coordinate.
+        let plausible = [rect.x, rect.y, rect.width, rect.height].iter().all(|n| n.unsigned_abs() < 1 << 26);
+        let Self { scale, offset, .. } = self;
+        plausible.then(|| {
+            Rect::new(
+                rect.x * scale + offset.x,
+                rect.y * scale + offset.y,
+                rect.width * scale,
+                rect.height * scale,
+            )
+        })
+    }
+}
+
+/// What a node inherits from its ancestors.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Context {
+    pub space: Space,
+    /// 0 for a top-level window.
+    pub parent_role: u32,
+    pub parent_bounds: Option<Rect>,
+    pub in_scroller: bool,
+    pub in_web: bool,
+    pub in_sheet: bool,
+    pub disabled: bool,
+}
+
+impl Context {
+    pub fn root(space: Space) -> Self {
+        Self {
+            space,
+            parent_role: 0,
+            parent_bounds: None,
+            in_scroller: false,
+            in_web: false,
+            in_sheet: false,
+            disabled: false,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Object {
+    pub peer: Arc<Peer>,
+    pub address: Address,
+    pub part: Part,
+    pub context: Context,
+}
+
+impl Object {
+    pub fn child(&self, address: Address, part: Part, context: Context) -> Handle {
+        Handle::new(Self { peer: self.peer.clone(), address, part, context })
+    }
+
+    /// The object on the bus that stands for it now. For a row, that is its first cell.
+    pub async fn locate(&self, pipeline: &Pipeline) -> Option<Address> {
+        let position = match self.part {
+            Part::Whole => return Some(self.address.clone()),
+            Part::Row(row) => (row, 0),
+            Part::Cell(row, column) => (row, column),
+        };
+        pipeline.object(&self.address, "Table.GetAccessibleAt", position).await
+    }
+}
+
+impl PartialEq for Object {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.address, self.part) == (&other.address, other.part)
+    }
+}
+
+impl Eq for Object {}
+
+impl Hash for Object {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.address, self.part).hash(state);
+    }
+}
+
+impl std::fmt::Debug for Object {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}{} {:?}", self.address.bus, self.address.path, self.part)
+    }
+}

@@ -1,0 +1,165 @@
+//! The window list, which needs no answer from any app.
+
+use computer_use_core::{Pid, Point, Rect, Result, Surface, Window};
+use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
+use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt, MapState, WindowClass};
+
+use super::{Display, XResult, attempt};
+
+/// A menu, a lock screen or anything else that bypasses the window manager.
+pub(crate) struct Popup {
+    pub pid: Pid,
+    pub bounds: Rect,
+}
+
+impl Display {
+    pub fn windows(&self) -> Result<Vec<Window>> {
+        attempt(|| {
+            let active = self.property(self.root, self.atoms._NET_ACTIVE_WINDOW)?;
+            let ids = self.managed()?;
+            let active = match active.words().first() {
+                Some(&active) => active,
+                None => self.focused_among(&ids)?.unwrap_or(0),
+            };
+            let asked: XResult<Vec<_>> = ids.iter().rev().map(|&id| self.describe(id)).collect();
+            let windows = asked?.into_iter().filter_map(|answer| answer());
+            Ok(windows.map(|window| Window { active: window.id == u64::from(active), ..window }).collect())
+        })
+    }
+
+    /// Back to front.
+    pub(super) fn managed(&self) -> XResult<Vec<xproto::Window>> {
+        let (list, managed) =
+            (self.property(self.root, self.atoms._NET_CLIENT_LIST_STACKING)?, self.has_window_manager()?);
+        if managed { Ok(list.words()) } else { self.viewable(false) }
+    }
+
+    pub fn has_window_manager(&self) -> XResult<bool> {
+        Ok(!self.property(self.root, self.atoms._NET_SUPPORTING_WM_CHECK)?.words().is_empty())
+    }
+
+    fn viewable(&self, override_redirect: bool) -> XResult<Vec<xproto::Window>> {
+        let children = self.connection.query_tree(self.root)?.reply()?.children;
+        let asked: std::result::Result<Vec<_>, _> =
+            children.iter().map(|&id| self.connection.get_window_attributes(id)).collect();
+        let wanted = children.iter().zip(asked?).filter_map(|(&id, cookie)| {
+            let attributes = cookie.reply().ok()?;
+            let is_drawn =
+                attributes.map_state == MapState::VIEWABLE && attributes.class == WindowClass::INPUT_OUTPUT;
+            (is_drawn && attributes.override_redirect == override_redirect).then_some(id)
+        });
+        Ok(wanted.collect())
+    }
+
+    /// Sends the requests now and returns what reads the replies, so that all windows take one round trip.
+    fn describe(&self, id: xproto::Window) -> XResult<impl FnOnce() -> Option<Window>> {
+        let atoms = self.atoms;
+        let (title, old_title) =
+            (self.property(id, atoms._NET_WM_NAME)?, self.property(id, AtomEnum::WM_NAME)?);
+        let (class, state) =
+            (self.property(id, AtomEnum::WM_CLASS)?, self.property(id, atoms._NET_WM_STATE)?);
+        let owner = self.property(id, AtomEnum::WM_TRANSIENT_FOR)?;
+        let kind = self.property(id, atoms._NET_WM_WINDOW_TYPE)?;
+        let (size, origin) =
+            (self.connection.get_geometry(id)?, self.connection.translate_coordinates(id, self.root, 0, 0)?);
+        // The server knows who is connected. `_NET_WM_PID` is only what the app says of itself.
+        let client = self
+            .connection
+            .res_query_client_ids(&[ClientIdSpec { client: id, mask: ClientIdMask::LOCAL_CLIENT_PID }])?;
+        Ok(move || {
+            if kind.words().contains(&atoms._NET_WM_WINDOW_TYPE_SPLASH) {
+                return None;
+            }
+            let (size, origin, state) = (size.reply().ok()?, origin.reply().ok()?, state.words());
+            let mut classes: Vec<_> =
+                class.text().split('\0').filter(|name| !name.is_empty()).map(str::to_owned).collect();
+            classes.dedup();
+            Some(Window {
+                id: id.into(),
+                pid: client
+                    .reply()
+                    .ok()
+                    .and_then(|reply| reply.ids.first()?.value.first().copied())
+                    .unwrap_or(0),
+                title: Some(title.text())
+                    .filter(|title| !title.is_empty())
+                    .unwrap_or_else(|| old_title.text()),
+                classes,
+                bounds: Rect::new(
+                    origin.dst_x.into(),
+                    origin.dst_y.into(),
+                    size.width.into(),
+                    size.height.into(),
+                ),
+                active: false,
+                minimized: state.contains(&atoms._NET_WM_STATE_HIDDEN),
+                modal: state.contains(&atoms._NET_WM_STATE_MODAL),
+                owner: owner.words().first().filter(|&&owner| owner != 0).map(|&owner| owner.into()),
+            })
+        })
+    }
+
+    fn is_tooltip(&self, id: xproto::Window) -> XResult<bool> {
+        Ok(self
+            .property(id, self.atoms._NET_WM_WINDOW_TYPE)?
+            .words()
+            .contains(&self.atoms._NET_WM_WINDOW_TYPE_TOOLTIP))
+    }
+
+    pub fn popups(&self) -> Result<Vec<Popup>> {
+        attempt(|| {
+            let mut popups = Vec::new();
+            for id in self.viewable(true)? {
+                // Toolkits keep tiny windows off screen to hold grabs and selections.
+                if let Some(Window { pid, bounds, .. }) = self.describe(id)?()
+                    && bounds.right() > 1
+                    && bounds.bottom() > 1
+                    && !self.is_tooltip(id)?
+                {
+                    popups.push(Popup { pid, bounds });
+                }
+            }
+            Ok(popups)
+        })
+    }
+
+    pub fn surface_at(&self, point: Point) -> Result<Option<Surface>> {
+        attempt(|| {
+            let (Ok(x), Ok(y)) = (i16::try_from(point.x), i16::try_from(point.y)) else { return Ok(None) };
+            let screen = self.connection.get_geometry(self.root)?.reply()?;
+            if !Rect::new(0, 0, screen.width.into(), screen.height.into()).contains(point) {
+                return Ok(None);
+            }
+            let child_of = |parent: &xproto::Window| {
+                let child =
+                    self.connection.translate_coordinates(self.root, *parent, x, y).ok()?.reply().ok()?.child;
+                (child != x11rb::NONE).then_some(child)
+            };
+            let under: Vec<_> = std::iter::successors(child_of(&self.root), child_of).collect();
+            let (Some(&top), managed) = (under.first(), self.managed()?) else { return Ok(None) };
+            if self.is_tooltip(top)? {
+                // It goes away as the pointer moves there.
+                let below = self.windows()?.into_iter().find(|w| !w.minimized && w.bounds.contains(point));
+                return Ok(below.map(|window| Surface { pid: window.pid, window: Some(window.id) }));
+            }
+            let client = under.into_iter().find(|id| managed.contains(id));
+            let window = self.describe(client.unwrap_or(top))?();
+            Ok(window.map(|window| Surface { pid: window.pid, window: client.map(Into::into) }))
+        })
+    }
+
+    /// Where on the screen a GTK 4 window's own coordinates start, inside its shadow or border.
+    pub fn content_origin(&self, window: &Window, content: Rect, scale: i32) -> Result<Point> {
+        let bounds = window.bounds;
+        attempt(|| {
+            let (left, top) = match self.property(window.id as u32, self.atoms._GTK_FRAME_EXTENTS)?.words()[..]
+            {
+                [left, _, top, _] => (left as i32, top as i32),
+                _ => {
+                    ((bounds.width - content.width * scale) / 2, (bounds.height - content.height * scale) / 2)
+                }
+            };
+            Ok(Point { x: bounds.x + left, y: bounds.y + top })
+        })
+    }
+}

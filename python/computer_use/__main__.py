@@ -1,0 +1,3 @@
+from computer_use.entry import main
+
+main()

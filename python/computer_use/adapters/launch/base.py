@@ -1,0 +1,68 @@
+import subprocess
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from computer_use.protocol.caller import Caller
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+
+
+@dataclass(frozen=True)
+class Installed:
+    """An app that the system knows how to start."""
+
+    id: str
+    name: str
+    #: What its processes and windows are called, `id` among them.
+    ids: tuple[str, ...]
+    command: tuple[str, ...]
+    #: In the words of the freedesktop.org menu specification, such as `TerminalEmulator` or `WebBrowser`.
+    categories: tuple[str, ...] = ()
+
+
+class Launcher:
+    """A system on which nothing is installed, as on the fake desktop. Real ones extend it."""
+
+    def installed(self, environ: Mapping[str, str]) -> Sequence[Installed]:
+        return ()
+
+    def identify(self, ids: Iterable[str], environ: Mapping[str, str]) -> Installed | None:
+        """The installed app that a process with these ids belongs to."""
+        return None
+
+    def default_for(self, path: Path, environ: Mapping[str, str]) -> Installed | None:
+        return None
+
+    def start(
+        self,
+        app: Installed,
+        path: Path | None,
+        arguments: Sequence[str],
+        environment: Mapping[str, str],
+        caller: Caller,
+    ) -> subprocess.Popen[bytes]:
+        """`arguments` and `environment` are the registry's additions for this app."""
+        raise ComputerUseError(ErrorCode.UNSUPPORTED, "Apps cannot be started on this desktop.")
+
+
+def spawn(command: Sequence[str], environ: Mapping[str, str], cwd: Path) -> subprocess.Popen[bytes]:
+    """Starts a program that outlives us, holds none of our pipes and is told none of our secrets."""
+    environ = {name: value for name, value in environ.items() if not name.startswith("COMPUTER_USE_SECRET_")}
+    nowhere = subprocess.DEVNULL
+    try:
+        process = subprocess.Popen(
+            command,
+            cwd=cwd,
+            env=environ,
+            stdin=nowhere,
+            stdout=nowhere,
+            stderr=nowhere,
+            start_new_session=True,
+        )
+    except OSError as error:
+        message = f"{command[0]} could not be started: {error.strerror}."
+        raise ComputerUseError(ErrorCode.ACTION_FAILED, message, {"delivered": "no"}) from None
+    # A child that nobody waits for stays a zombie for as long as the daemon runs.
+    threading.Thread(target=process.wait, daemon=True).start()
+    return process

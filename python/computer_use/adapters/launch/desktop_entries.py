@@ -1,0 +1,81 @@
+"""Reads the freedesktop.org `.desktop` files that describe installed apps."""
+
+import os
+import re
+import shlex
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from computer_use import places
+from computer_use.adapters.launch.base import Installed
+
+# Programs that start the real one, so that their names say nothing about the app.
+_WRAPPERS = re.compile(
+    r"env|sh|bash|flatpak|snap|java|gjs|perl|python[\d.]*|pkexec|gapplication|exo-open|xdg-open"
+)
+_FIELD = re.compile(
+    r"^(Type|Name|Exec|Categories|MimeType|StartupWMClass|Terminal|Hidden)\s*=\s*(.*?)\s*$", re.MULTILINE
+)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    apps: list[Installed]
+    by_id: dict[str, Installed]
+    by_mime_type: dict[str, Installed]
+
+
+def application_folders(environ: Mapping[str, str]) -> list[str]:
+    own = environ.get("XDG_DATA_HOME") or f"{places.home(environ)}/.local/share"
+    shared = environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share"
+    return [f"{folder}/applications" for folder in (own, *shared.split(":")) if folder.startswith("/")]
+
+
+def catalogue(environ: Mapping[str, str]) -> Catalogue:
+    stamps = []
+    for folder in application_folders(environ):
+        with suppress(OSError):
+            stamps.append((folder, os.stat(folder).st_mtime_ns))  # noqa: PTH116 (on every call)
+    return _read(tuple(stamps))
+
+
+@lru_cache(maxsize=4)
+def _read(stamps: tuple[tuple[str, int], ...]) -> Catalogue:
+    # An earlier folder's file hides a later one's of the same name.
+    files = {
+        path.stem: path for folder, _ in reversed(stamps) for path in sorted(Path(folder).rglob("*.desktop"))
+    }
+    found = Catalogue([], {}, {})
+    for app_id, path in files.items():
+        with suppress(OSError, ValueError, KeyError, IndexError):
+            main_section = path.read_text("utf-8", "replace").partition("[Desktop Entry]")[2].split("\n[")[0]
+            fields = dict(_FIELD.findall(main_section))
+            if fields["Type"] == "Application" and fields.get("Hidden") != "true":
+                found.apps.append(app := _describe(app_id, fields))
+                for mime_type in fields.get("MimeType", "").split(";"):
+                    # An app that needs a terminal is the last resort.
+                    if (
+                        mime_type not in found.by_mime_type
+                        or "TerminalEmulator" in found.by_mime_type[mime_type].categories
+                    ):
+                        found.by_mime_type[mime_type] = app
+    # Where several launchers run one program, such as an editor and its settings, the plainest stands for it.
+    for app in sorted(
+        found.apps, key=lambda app: -len([word for word in app.command if not word.startswith("%")])
+    ):
+        found.by_id.update({name.casefold(): app for name in app.ids})
+    found.by_id.update({app.id.casefold(): app for app in found.apps})
+    return found
+
+
+def _describe(app_id: str, fields: dict[str, str]) -> Installed:
+    command = shlex.split(fields["Exec"].replace("\\\\", "\\"))
+    program = Path(command[0]).name
+    ids = [app_id, fields.get("StartupWMClass"), None if _WRAPPERS.fullmatch(program) else program]
+    categories = [category for category in fields.get("Categories", "").split(";") if category]
+    if fields.get("Terminal") == "true":
+        categories.append("TerminalEmulator")
+    return Installed(app_id, fields["Name"], tuple(filter(None, ids)), tuple(command), tuple(categories))

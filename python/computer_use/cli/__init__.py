@@ -1,0 +1,1 @@
+"""The commands, defined once. They run in the daemon or, when they must, in the caller."""

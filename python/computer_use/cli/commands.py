@@ -1,0 +1,167 @@
+"""The commands."""
+
+import platform
+from typing import Any
+
+import click
+
+from computer_use import places
+from computer_use.adapters import VERSION
+from computer_use.cli import texts
+from computer_use.cli.flags import flags_of, request_from
+from computer_use.cli.invocation import Invocation
+from computer_use.cli.output import Reply
+from computer_use.cli.tree import Group
+from computer_use.daemon import control
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.requests import Action, Find, Observe, Open, Request
+from computer_use.runtime import doctor, knowledge, opening, pipeline, rehearsal
+from computer_use.runtime.context import state_folder
+from computer_use.trace import last_run
+
+root = Group(
+    "computer-use",
+    "unknown",
+    [],
+    help="Look at and operate desktop apps, with every step guarded and traced.",
+)
+
+
+def _run_request(invocation: Invocation, request: Request) -> Reply:
+    context = invocation.context()
+    match request:
+        case Observe():
+            step, seen = pipeline.observe(context, request)
+            return Reply(lambda: step.data() | {"observation": seen.as_json()}, seen.text)
+        case Find():
+            step, elements, notes = pipeline.find(context, request)
+            return Reply(
+                lambda: step.data() | notes | {"elements": [e.as_json() for e in elements]}, lambda: step.text
+            )
+        case Open():
+            step = opening.open_app(context, request)
+        case Action():
+            step = pipeline.perform(context, request)
+    return Reply(step.data, lambda: step.text)
+
+
+root.define_requests(pipeline.COMMAND, _run_request)
+
+
+def _check_policy(invocation: Invocation, request: Request) -> Reply:
+    step, decision = rehearsal.check(invocation.context(), request)
+    text = f"{decision.status} ({decision.rule_id}): {decision.reason}"
+    return Reply(lambda: step.data() | {"policy": decision.as_json()}, lambda: text)
+
+
+@click.pass_context
+def _check_looking(context: click.Context, /, **fields: Any) -> Reply | None:
+    return None if context.invoked_subcommand else _check_policy(context.obj, request_from(Observe, fields))
+
+
+policy_check = Group(
+    "policy-check",
+    "policy.check",
+    [flag for flag in flags_of(Observe) if flag.name in ("app", "pid", "window_title", "window")],
+    callback=_check_looking,
+    invoke_without_command=True,
+    help="Say what policy would decide, and do nothing. With no action, it judges looking at the app.",
+)
+policy_check.define_requests("policy.check", _check_policy)
+root.add_command(policy_check)
+
+
+@root.define("version", "version")
+def version(_: Invocation) -> Reply:
+    """Show the version."""
+    data = {
+        "name": "computer-use-harness",
+        "version": VERSION,
+        "python": platform.python_version(),
+        "platform": places.SYSTEM,
+    }
+    return Reply(lambda: data, lambda: f"computer-use {VERSION}")
+
+
+@root.define("doctor", "doctor")
+def diagnose(invocation: Invocation) -> Reply:
+    """Try each part of the real path, and name the fix for what fails."""
+    diagnosis = doctor.diagnose(invocation.context(trace_must_work=False))
+    return Reply(diagnosis.as_json, lambda: texts.diagnosis(diagnosis))
+
+
+@root.define("apps", "apps", click.Option(["--running"], is_flag=True, help="Only those that have a window."))
+def apps(invocation: Invocation, running: bool) -> Reply:
+    """List the apps that are running, installed or in the registry."""
+    found = knowledge.apps(invocation.context(), running=running)
+    return Reply(lambda: {"apps": [app.as_json() for app in found]}, lambda: "\n".join(map(texts.app, found)))
+
+
+@root.define("windows", "windows", click.Option(["--app"], help="Only this app's."))
+def windows(invocation: Invocation, app: str | None) -> Reply:
+    """List the windows, front first."""
+    found = knowledge.windows(invocation.context(), app)
+    return Reply(
+        lambda: {"windows": [window.as_json() for window in found]},
+        lambda: "\n".join(map(texts.window, found)),
+    )
+
+
+@root.define("capabilities", "capabilities", click.Option(["--app"], help="The app's name, alias or id."))
+def capabilities(invocation: Invocation, app: str | None) -> Reply:
+    """Say what can be done with an app."""
+    if not app:
+        raise ComputerUseError(ErrorCode.MISSING_APP_NAME, "Say which app with --app.")
+    found = knowledge.capabilities(invocation.context(), app)
+    return Reply(
+        lambda: {"capability": found.as_json()},
+        lambda: f"{texts.app(found)}\nactions: {', '.join(found.actions) or 'none'}",
+    )
+
+
+@root.define("trace", "trace.last", click.Option(["--last"], is_flag=True, help="The newest command."))
+def trace(invocation: Invocation, last: bool) -> Reply:
+    """Show what a command recorded."""
+    if not last:
+        raise click.UsageError("Say which trace with --last.")
+    found = last_run(state_folder(invocation.caller), invocation.options.get("session"))
+    return Reply(lambda: found, lambda: texts.trace(found))
+
+
+daemon = Group("daemon", "daemon", [], help="The resident process. It starts by itself and exits when idle.")
+root.add_command(daemon)
+
+
+@daemon.define("status", "daemon.status")
+def daemon_status(invocation: Invocation) -> Reply:
+    """Say whether it is running."""
+    invocation.require_own_process()
+    pid = control.running_pid(invocation.caller.environ)
+    return Reply(
+        lambda: {"running": pid is not None, "pid": pid},
+        lambda: f"running, pid {pid}" if pid else "not running",
+    )
+
+
+@daemon.define("stop", "daemon.stop")
+def daemon_stop(invocation: Invocation) -> Reply:
+    """Stop it. Its refs go stale; apps that it opened stay open."""
+    invocation.require_own_process()
+    pid = control.stop(invocation.caller.environ)
+    return Reply(
+        lambda: {"stopped": pid is not None, "pid": pid}, lambda: "stopped" if pid else "not running"
+    )
+
+
+@root.define(
+    "sandbox",
+    "sandbox",
+    click.Argument(["command"], nargs=-1, required=True),
+    context_settings={"allow_interspersed_args": False},
+)
+def sandbox(invocation: Invocation, command: tuple[str, ...]) -> int:
+    """Run a command on a private Linux desktop that ends with it. Its output and exit status are ours."""
+    invocation.require_own_process()
+    from computer_use.sandbox import run
+
+    return run(command)

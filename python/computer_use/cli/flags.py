@@ -1,0 +1,77 @@
+"""Builds click parameters: those that every command takes, and those of a request model."""
+
+import types
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+import click
+
+from computer_use.protocol.requests import Request
+
+
+class Shown(Exception):
+    """Text, such as help, that is the whole answer."""
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: Any) -> None:
+    if value is not None and value is not False:
+        context.obj.options[parameter.name] = value
+
+
+def _show_help(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        raise Shown(context.get_help())
+
+
+def common_flags() -> list[click.Parameter]:
+    def option(*names: str, **settings: Any) -> click.Option:
+        return click.Option(names, expose_value=False, is_eager=True, **{"callback": _remember, **settings})
+
+    return [
+        option("--fake", is_flag=True, help="Use the in-memory desktop."),
+        option(
+            "--format",
+            type=click.Choice(["json", "text"], case_sensitive=False),
+            help="text is compact, for models and people.",
+        ),
+        option("--pretty", is_flag=True, help="Indent the JSON."),
+        option("--session", metavar="NAME", help="Share a trace by name, not by working folder."),
+        option("--policy", metavar="FILE", help="A further policy file. It can only tighten."),
+        option("--no-daemon", is_flag=True, help="Run in this process, with refs of its own."),
+        option("--mac-helper", metavar="PATH", hidden=True),
+        option("-h", "--help", is_flag=True, callback=_show_help, help="Show this help."),
+    ]
+
+
+def _bare(annotation: Any) -> Any:
+    """`int` for `Annotated[int, ...] | None`."""
+    while get_origin(annotation) in (Annotated, Union, types.UnionType):
+        annotation = get_args(annotation)[0]
+    return annotation
+
+
+def flags_of(model: type[Request]) -> Iterator[click.Parameter]:
+    """Values stay text and unset flags stay `None`: the model does the checking, as it does for Python."""
+    for name, field in model.model_fields.items():
+        flag, kind = "--" + name.replace("_", "-"), _bare(field.annotation)
+        if kind is bool:
+            names = f"{flag}/--no-{flag[2:]}" if field.default else flag
+            yield click.Option([names], is_flag=True, default=None, help=field.description)
+        else:
+            metavar = (
+                "|".join(get_args(kind)) if get_origin(kind) is Literal else "N" if kind is int else "TEXT"
+            )
+            yield click.Option([flag], metavar=metavar, help=field.description)
+    if model.positional:
+        yield click.Argument(
+            ["words"], nargs=-1, metavar=" ".join(f"[{name.upper()}]" for name in model.positional)
+        )
+
+
+def request_from(model: type[Request], fields: dict[str, Any]) -> Request:
+    words = fields.pop("words", ())
+    free = [name for name in model.positional if fields[name] is None]
+    if len(words) > len(free):
+        # The words are not repeated, because they may be a password.
+        raise click.UsageError(f"`{model.kind}` got too many values. Quote text that has spaces.")
+    return model.of(**fields | dict(zip(free, words, strict=False)))

@@ -1,0 +1,62 @@
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from computer_use.protocol.caller import Caller
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.runtime.context import Context, state_folder
+from computer_use.runtime.session import Desktop
+from computer_use.trace import new_trace_id, session_trace_id
+
+
+class Elsewhere(Exception):
+    """The command belongs in the daemon and this is the caller, or the other way round. Nothing was done."""
+
+
+@dataclass
+class Invocation:
+    """One command line being run."""
+
+    caller: Caller
+    #: The daemon's desktops, by whether they are fake. `None` in the caller's own process.
+    resident: dict[bool, Desktop] | None = None
+    #: The flags that every command takes.
+    options: dict[str, Any] = field(default_factory=dict)
+    command: str = "unknown"
+
+    def require_own_process(self) -> None:
+        if self.resident is not None:
+            raise Elsewhere
+
+    def context(self, *, trace_must_work: bool = True) -> Context:
+        options, caller = self.options, self.caller
+        fake = bool(options.get("fake"))
+        if options.get("no_daemon") or sys.platform == "win32":
+            self.require_own_process()
+            desktop = Desktop.open(fake, caller.environ)
+        elif self.resident is None:
+            raise Elsewhere
+        else:
+            desktop = self.resident.get(fake) or self.resident.setdefault(
+                fake, Desktop.open(fake, caller.environ)
+            )
+        state = state_folder(caller)
+        try:
+            trace_id = session_trace_id(state, options.get("session"), caller.cwd)
+        except ComputerUseError as error:
+            if trace_must_work:
+                error.details["delivered"] = "no"
+                raise
+            trace_id = new_trace_id()
+        policy = options.get("policy")
+        return Context(
+            desktop, desktop.session(state, trace_id), caller, None if policy is None else Path(policy)
+        )
+
+    def check_run_mode(self) -> None:
+        if self.options.get("fake") and self.options.get("mac_helper") is not None:
+            raise ComputerUseError(
+                ErrorCode.INVALID_RUN_MODE,
+                "--mac-helper means the real desktop, so it cannot go with --fake.",
+            )

@@ -1,0 +1,52 @@
+"""What is written to standard output."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import to_json
+
+from computer_use.cli.invocation import Invocation
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A command's answer in both forms. Only the one that is asked for is made."""
+
+    data: Callable[[], dict[str, Any]]
+    text: Callable[[], str]
+
+
+def success(invocation: Invocation, reply: Reply) -> tuple[int, bytes]:
+    if _wants_text(invocation):
+        return 0, lines(reply.text())
+    return 0, _document(invocation, {"ok": True, "command": invocation.command, "data": reply.data()})
+
+
+def failure(invocation: Invocation, error: ComputerUseError) -> tuple[int, bytes]:
+    status = 1 if error.code == ErrorCode.UNEXPECTED_ERROR else 2
+    # An argument that is not valid UTF-8 can find its way into a message.
+    message = error.message.encode(errors="replace").decode()
+    if _wants_text(invocation):
+        delivered = error.details.get("delivered", "no")
+        return status, lines(
+            f"error {error.code}: {message}" + ("" if delivered == "no" else f" (delivered: {delivered})")
+        )
+    problem = {"code": error.code, "message": message, "details": error.details}
+    return status, _document(
+        invocation, {"ok": False, "command": invocation.command, "error": problem, "data": error.data}
+    )
+
+
+def lines(text: str) -> bytes:
+    return f"{text}\n".encode(errors="replace")
+
+
+def _wants_text(invocation: Invocation) -> bool:
+    chosen = invocation.options.get("format") or invocation.caller.environ.get("COMPUTER_USE_FORMAT", "")
+    return chosen.lower() == "text"
+
+
+def _document(invocation: Invocation, document: dict[str, Any]) -> bytes:
+    return to_json(document, indent=2 if invocation.options.get("pretty") else None) + b"\n"

@@ -1,0 +1,49 @@
+"""The `--format text` form of listings. Text from the screen is quoted, so that it stays on its line."""
+
+from typing import Any
+
+from computer_use.protocol.elements import Window
+from computer_use.protocol.results import Diagnosis
+from computer_use.runtime.knowledge import Capability
+
+
+def app(found: Capability) -> str:
+    notes = [found.support_level, found.blocked_by, "installed" if found.installed else None]
+    notes += [f"pid {pid}" for pid in found.pids]
+    return f"{found.display_name!r} {found.app_id!r} [{', '.join(filter(None, notes))}]"
+
+
+def window(found: Window) -> str:
+    title = f"(withheld by {found.blocked_by})" if found.blocked_by else repr(found.title)
+    states = "".join(f" [{state}]" for state in ("active", "minimized", "modal") if getattr(found, state))
+    return f"{found.id} {found.app!r} pid {found.pid} {title}{states}"
+
+
+def diagnosis(found: Diagnosis) -> str:
+    return "\n".join(
+        [
+            *(f"{check.status:8}{check.name}: {check.detail}" for check in found.checks),
+            f"doctor: {found.status}",
+        ]
+    )
+
+
+def trace(run: dict[str, Any]) -> str:
+    def gist(kind: str, payload: dict[str, Any]) -> object:
+        match kind:
+            case "run":
+                return payload.get("action") or payload.get("command")
+            case "policy":
+                return f"{payload.get('status')} ({payload.get('ruleId')})"
+            case "observation":
+                return payload.get("id")
+            case "action":
+                return payload.get("kind")
+        return (
+            f"{payload.get('status')} {payload.get('error', {}).get('code') or payload.get('effect') or ''}"
+        )
+
+    events = (
+        f"{e['index']} {e['timestamp']} {e['kind']}: {gist(e['kind'], e[e['kind']])}" for e in run["events"]
+    )
+    return "\n".join([run["tracePath"], *events])

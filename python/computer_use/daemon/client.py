@@ -1,0 +1,51 @@
+"""Sends one command to the daemon. It runs on every command, so it imports next to nothing."""
+
+import _socket  # `socket` takes as long to import as Python does to start
+import os
+import sys
+
+from computer_use import places
+from computer_use.daemon import wire
+
+ACCEPTS_WITHIN = 5
+
+
+class DaemonDied(Exception):
+    """It took the command and never answered, so the command may have been done."""
+
+
+def ask(arguments: list[str]) -> tuple[int, bytes] | None:
+    """The exit status and output, or `None` if no daemon took the command, in which case nothing was done."""
+    if sys.platform == "win32":
+        return None
+    connection = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM)
+    try:
+        try:
+            connection.settimeout(ACCEPTS_WITHIN)
+            connection.connect(places.daemon_stem(os.environ) + ".sock")
+            connection.sendall(wire.encode_request(arguments))
+            connection.shutdown(_socket.SHUT_WR)
+            if connection.recv(1) != wire.ACCEPTED:
+                return None
+        except OSError:
+            return None
+        answer = _read_to_end(connection)
+    finally:
+        connection.close()
+    if answer == wire.RUN_IT_YOURSELF:
+        return None
+    if len(answer) > 2 and answer.startswith(wire.DONE) and answer.endswith(wire.END):
+        return answer[1], answer[2:-1]
+    raise DaemonDied
+
+
+def _read_to_end(connection: _socket.socket) -> bytes:
+    # The command has deadlines of its own.
+    connection.settimeout(None)
+    pieces = []
+    try:
+        while piece := connection.recv(1 << 18):
+            pieces.append(piece)
+    except OSError:
+        return b""
+    return b"".join(pieces)

@@ -1,0 +1,72 @@
+"""Where files live. Each answer depends on the environment given, because the daemon serves many callers.
+
+The thin client imports this, so it uses only modules that Python has loaded already, and zlib.
+"""
+
+import os
+import sys
+import zlib
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+NAME = "computer-use"
+SYSTEM = {"darwin": "macos", "win32": "windows"}.get(sys.platform, sys.platform)
+
+# Socket paths are limited to about 100 bytes.
+_LONGEST_RUNTIME_FOLDER = 60
+_SCREEN = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")
+_CREDENTIALS = ("XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS")
+
+
+def home(environ: "Mapping[str, str]") -> str:
+    return environ.get("HOME") or os.path.expanduser("~")
+
+
+def _user_folder(environ: "Mapping[str, str]", variable: str, default: str) -> str:
+    if SYSTEM == "macos":
+        return os.path.join(home(environ), "Library", "Application Support", NAME)
+    base = environ.get("LOCALAPPDATA" if SYSTEM == "windows" else variable, "")
+    return os.path.join(base if os.path.isabs(base) else os.path.join(home(environ), default), NAME)
+
+
+def config_folder(environ: "Mapping[str, str]") -> str:
+    return _user_folder(environ, "XDG_CONFIG_HOME", ".config")
+
+
+def state_folder(environ: "Mapping[str, str]") -> str:
+    return environ.get("COMPUTER_USE_HOME") or _user_folder(environ, "XDG_STATE_HOME", ".local/state")
+
+
+def runtime_folder(environ: "Mapping[str, str]") -> str:
+    """The owner-only folder for sockets and locks. Raises `OSError` if it cannot be had."""
+    if sys.platform == "win32":
+        folder = os.path.join(config_folder(environ), "run")
+        os.makedirs(folder, exist_ok=True)
+        return folder
+    base = environ.get("XDG_RUNTIME_DIR") or f"/run/user/{os.getuid()}"
+    usable = (
+        os.path.isabs(base) and len(os.fsencode(base)) <= _LONGEST_RUNTIME_FOLDER and os.access(base, os.W_OK)
+    )
+    folder = os.path.join(base, NAME) if usable else f"/tmp/{NAME}-{os.getuid()}"
+    os.makedirs(folder, 0o700, exist_ok=True)
+    found = os.lstat(folder)
+    if found.st_uid != os.getuid() or found.st_mode & 0o077:
+        raise PermissionError(f"{folder} must be a folder that only you can open. Remove it.")
+    return folder
+
+
+def _keyed(environ: "Mapping[str, str]", stem: str, values: "list[str]") -> str:
+    key = zlib.crc32(os.fsencode("\0".join(values)))
+    return os.path.join(runtime_folder(environ), f"{stem}-{key:08x}")
+
+
+def input_lock(environ: "Mapping[str, str]") -> str:
+    """One for each screen, however a caller reaches it."""
+    return _keyed(environ, "input", [environ.get("DISPLAY", "").removesuffix(".0")]) + ".lock"
+
+
+def daemon_stem(environ: "Mapping[str, str]") -> str:
+    """The path, less its suffix, of the socket, lock and log of this desktop's daemon."""
+    return _keyed(environ, "daemon", [environ.get(name, "") for name in _SCREEN + _CREDENTIALS])

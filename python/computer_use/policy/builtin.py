@@ -1,0 +1,145 @@
+"""The built-in rules: those that are data, and those that need more than a glob."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+
+from pydantic import Field, field_validator
+
+from computer_use.config_files import Config, Words, read_config
+from computer_use.policy.facts import Facts
+from computer_use.policy.rules import Globs, Matcher, PolicyFile, Rule
+
+TERMINAL = "blocked.self.terminal"
+CONFIG = "blocked.self.config"
+AGENT_HOST = "blocked.agent.host"
+LAUNCHER = "blocked.launcher"
+
+# Scripts, ELF and Mach-O.
+_PROGRAM_HEADERS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+
+
+class BuiltinRule(Rule):
+    #: Launcher categories, so that apps that are not listed by name are covered too.
+    category: Matcher | None = None
+    #: Where it applies, if not everywhere.
+    systems: Words | None = Field(None, exclude=True)
+
+    @cached_property
+    def _globs(self) -> dict[str, Globs]:
+        return {
+            field: Globs(value) for field, value in self if isinstance(value, list) and field != "systems"
+        }
+
+
+class Shield(Config):
+    """A part of a window whose content is withheld and which takes no input."""
+
+    rule: str
+    roles: Words = Field(default_factory=list)
+    names: Words = Field(default_factory=list)
+    #: Only in apps that are running a terminal.
+    if_hosting_terminal: bool = Field(False, exclude=True)
+
+
+class Builtins(Config):
+    reasons: dict[str, str]
+    rules: list[BuiltinRule]
+    shields: list[Shield]
+    #: Desktop shells, docks and taskbars.
+    shells: Words
+    #: Files that run, or install something, when opened.
+    runnable: Words
+
+    @cached_property
+    def _shells(self) -> Globs:
+        return Globs(self.shells)
+
+    def is_shell(self, names: tuple[str, ...]) -> bool:
+        return self._shells.match(*names)
+
+    def broken_by(
+        self, facts: Facts, caller: frozenset[int], own_files: list[str], system: str
+    ) -> Iterator[str]:
+        """The ids of the rules that block this."""
+        app = facts.app
+        applicable = (rule for rule in self.rules if rule.systems is None or system in rule.systems)
+        yield from (rule.id for rule in applicable if rule.matches(facts, str))
+        if facts.shielded_by:
+            yield facts.shielded_by
+        if app.hosts_terminal and (not app.is_known or facts.opaque or _keys_go_anywhere(facts)):
+            yield TERMINAL
+        if self.is_shell(app.names):
+            if facts.action in ("type", "key") or (
+                facts.action == "click"
+                and facts.element_resolved
+                and not (facts.element and facts.element.name)
+            ):
+                yield LAUNCHER
+            if facts.launches:
+                yield from self.broken_by(
+                    replace(facts, action="open", app=facts.launches, launches=None), caller, [], system
+                )
+        elif app.pid in caller:
+            yield AGENT_HOST
+        if _touches(own_files, facts):
+            yield CONFIG
+        if facts.action == "open":
+            is_edited = facts.app_was_chosen and "TextEditor" in app.categories
+            if not (app.is_known or app.pid) or (facts.path and not is_edited and self.would_run(facts.path)):
+                yield LAUNCHER
+
+    def would_run(self, path: Path) -> bool:
+        if Globs(self.runnable).match(path.name):
+            return True
+        with suppress(OSError):
+            if path.is_file():
+                with path.open("rb") as file:
+                    return file.read(4).startswith(_PROGRAM_HEADERS)
+        return False
+
+
+def _keys_go_anywhere(facts: Facts) -> bool:
+    """A terminal pane need not say what it is, so keys go only to elements that do."""
+    role = facts.element.role if facts.element else "generic"
+    return (
+        facts.action in ("type", "key")
+        and facts.element_resolved
+        and role in ("generic", "group", "canvas", "window")
+    )
+
+
+def _touches(own_files: list[str], facts: Facts) -> bool:
+    # A path in a document is prose. In a one-line field it may be a file dialog's.
+    is_prose = facts.element is not None and "multiline" in facts.element.states
+    typed = facts.text if facts.element_resolved and not is_prose else None
+    texts = [str(text).casefold() for text in (facts.path, facts.window, typed) if text]
+    return any(own in text for text in texts for own in own_files)
+
+
+@cache
+def builtins() -> Builtins:
+    file = read_config(Path(__file__).with_name("builtin.yaml"), Builtins)
+    if file is None:
+        raise FileNotFoundError("The built-in rules are missing. Reinstall computer-use-harness.")
+    return file
+
+
+class Disabled(Config):
+    rule: str
+    app: Matcher | None = None
+
+    @field_validator("rule")
+    @classmethod
+    def _is_built_in(cls, rule: str) -> str:
+        if rule.lower() not in builtins().reasons:
+            raise ValueError(f"{rule} is not one of {', '.join(builtins().reasons)}")
+        return rule.lower()
+
+
+class OwnPolicyFile(PolicyFile):
+    """The user's own file, which alone can switch built-in rules off."""
+
+    disable: list[Disabled] = Field(default_factory=list)

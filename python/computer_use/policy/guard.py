@@ -1,0 +1,111 @@
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from computer_use import places
+from computer_use.config_files import read_config
+from computer_use.policy.builtin import OwnPolicyFile, builtins
+from computer_use.policy.facts import AppFacts, Facts
+from computer_use.policy.rules import Globs, PolicyFile, Rule
+from computer_use.protocol.caller import Caller
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.results import Decision
+
+_STRICTNESS = ["allowed", "confirm-required", "blocked"]
+_STATUS: dict[str, Any] = dict(zip(["allow", "confirm", "block"], _STRICTNESS, strict=True))
+_ALLOWED = Decision(status="allowed", rule_id="default", reason="No rule forbids it.")
+
+
+class Policy:
+    """The rules that hold for one caller, from the files as they are now."""
+
+    def __init__(
+        self, caller: Caller, given: Path | None, system: str, spell_key: Callable[[str], str]
+    ) -> None:
+        self._caller, self._system, self._spell_key = caller, system, spell_key
+        config, state = (
+            Path(places.config_folder(caller.environ)),
+            caller.cwd / places.state_folder(caller.environ),
+        )
+        own = read_config(config / "policy.yaml", OwnPolicyFile)
+        self._disabled = own.disable if own else []
+        self._files = [own, read_config(caller.cwd / ".computer-use" / "policy.yaml", PolicyFile)]
+        protected = [config, state / "traces", state / "sessions"]
+        if given is not None:
+            protected.append(caller.cwd / given)
+            self._files.append(read_config(caller.cwd / given, PolicyFile))
+            if self._files[-1] is None:
+                raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"There is no policy file {given}.")
+        spellings = {str(form) for path in protected for form in (path, path.resolve())}
+        spellings |= {path.replace(places.home(caller.environ), "~", 1) for path in spellings}
+        self._own_files = [path.casefold() for path in (*spellings, "/.computer-use/")]
+
+    def decide(self, facts: Facts) -> Decision:
+        """The strictest of what the built-in rules and each file say."""
+        decisions = [*self._built_in(facts), *(self._from_file(file, facts) for file in self._files if file)]
+        return max(decisions, key=_rank, default=_ALLOWED)
+
+    def shields(self, app: AppFacts) -> list[dict[str, Any]]:
+        """The parts of this app's windows that are withheld."""
+        shields = (
+            shield for shield in builtins().shields if app.hosts_terminal or not shield.if_hosting_terminal
+        )
+        return [shield.as_json() for shield in shields if not self._is_disabled(shield.rule, app)]
+
+    def is_shell(self, app: AppFacts) -> bool:
+        return builtins().is_shell(app.names)
+
+    def would_run(self, path: Path) -> bool:
+        return builtins().would_run(path)
+
+    def _is_disabled(self, rule: str, app: AppFacts) -> bool:
+        return any(
+            off.rule == rule and (not off.app or Globs(off.app).match(*app.names)) for off in self._disabled
+        )
+
+    def _built_in(self, facts: Facts) -> Iterator[Decision]:
+        for rule in builtins().broken_by(facts, self._caller.lineage, self._own_files, self._system):
+            if not self._is_disabled(rule, facts.app):
+                yield Decision(status="blocked", rule_id=rule, reason=builtins().reasons[rule])
+        if not facts.app.names:
+            yield Decision(
+                status="blocked", rule_id="blocked.unidentified", reason="The app cannot be identified."
+            )
+        if facts.app.blocked_in_registry:
+            yield Decision(
+                status="blocked", rule_id="blocked.registry", reason="apps.yaml marks the app as blocked."
+            )
+
+    def _from_file(self, file: PolicyFile, facts: Facts) -> Decision:
+        decisions = [decision for rule in file.rules if (decision := self._from_rule(rule, facts))]
+        if decisions or file.default == "allow":
+            return max(decisions, key=_rank, default=_ALLOWED)
+        return Decision(
+            status=_STATUS[file.default],
+            rule_id="default",
+            reason=f"No rule allows it, and the default is {file.default}.",
+        )
+
+    def _from_rule(self, rule: Rule, facts: Facts) -> Decision | None:
+        reason = rule.reason or f"The rule {rule.id} says {rule.effect}."
+        if rule.effect != "block" and rule.is_about_elements and facts.element_to_come:
+            # It may yet allow the action, so the default must not refuse it before the element is known.
+            could = rule.matches(replace(facts, element_resolved=True), self._spelled) is not False
+            return _ALLOWED if could else None
+        matches = rule.matches(facts, self._spelled)
+        if matches is None and rule.effect != "allow":
+            reason = f"The rule {rule.id} could apply, and what it tests cannot be read here."
+            return Decision(status="confirm-required", rule_id=rule.id, reason=reason)
+        return Decision(status=_STATUS[rule.effect], rule_id=rule.id, reason=reason) if matches else None
+
+    def _spelled(self, glob: str) -> str:
+        """Lets a rule spell a chord in any way that `key` accepts."""
+        try:
+            return self._spell_key(glob)
+        except ComputerUseError:
+            return glob
+
+
+def _rank(decision: Decision) -> tuple[int, bool]:
+    return _STRICTNESS.index(decision.status), decision.rule_id != "default"

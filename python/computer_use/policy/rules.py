@@ -1,0 +1,106 @@
+"""The format of a policy file, and how one rule is matched."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from computer_use.config_files import Config, Words
+from computer_use.policy.facts import Facts
+from computer_use.protocol.requests import REQUESTS, Lowered
+
+Effect = Annotated[Literal["allow", "confirm", "block"], Lowered]
+
+
+class Globs:
+    """`*` and `?` are the only special characters, and case is ignored."""
+
+    def __init__(self, globs: Iterable[str]) -> None:
+        self._pattern = re.compile("|".join(map(self._translate, globs)), re.IGNORECASE | re.DOTALL)
+
+    @staticmethod
+    def _translate(glob: str) -> str:
+        first, *rest = (re.escape(part).replace(r"\?", ".") for part in glob.split("*"))
+        # Atomic groups keep a glob with many stars from backtracking through a long name.
+        return (
+            first
+            + "".join(f"(?>.*?{part})" for part in rest[:-1])
+            + "".join(f".*{part}" for part in rest[-1:])
+        )
+
+    def match(self, *texts: str) -> bool:
+        return any(self._pattern.fullmatch(text) for text in texts)
+
+
+def _known_actions(globs: list[str]) -> list[str]:
+    for glob in globs:
+        if not Globs([glob]).match(*REQUESTS):
+            raise ValueError(f"{glob} is not one of {', '.join(REQUESTS)}")
+    return globs
+
+
+Matcher = Annotated[Words, Field(min_length=1)]
+
+
+class Rule(Config):
+    id: str = Field(min_length=1)
+    effect: Effect
+    reason: str | None = None
+    app: Matcher | None = None
+    window: Matcher | None = None
+    action: Annotated[Matcher, AfterValidator(_known_actions)] | None = None
+    role: Matcher | None = None
+    name: Matcher | None = None
+    key: Matcher | None = None
+    url: Matcher | None = None
+    path: Matcher | None = None
+
+    @cached_property
+    def _globs(self) -> dict[str, Globs]:
+        return {field: Globs(value) for field, value in self if isinstance(value, list)}
+
+    def matches(self, facts: Facts, spell_key: Callable[[str], str]) -> bool | None:
+        """`None` when it could match, but what it tests cannot be read."""
+        unreadable = False
+        for field, globs in self._globs.items():
+            values = self._values(field, facts)
+            if values is None:
+                unreadable = True
+            elif not (
+                globs.match(*values) or (field == "key" and facts.key in [*map(spell_key, self.key or [])])
+            ):
+                return False
+        return None if unreadable else True
+
+    def _values(self, field: str, facts: Facts) -> Iterable[str] | None:
+        app, element = facts.app, facts.element
+        match field:
+            case "app":
+                return app.names if self.effect == "allow" else app.names + app.extra_names
+            case "category":
+                return app.categories
+            case "action":
+                return [facts.action]
+            case "role" | "name" if facts.element_resolved and element is None:
+                return None
+            case "role":
+                return [element.role] if element else []
+            case "name":
+                return [element.name, element.name.rstrip(".…: ")] if element else []
+            case "url":
+                return None if "WebBrowser" in app.categories else []
+        value = getattr(facts, field)
+        return [] if value is None else [str(value)]
+
+    @property
+    def is_about_elements(self) -> bool:
+        return self.role is not None or self.name is not None
+
+
+class PolicyFile(Config):
+    """A file that can only tighten."""
+
+    default: Effect = "allow"
+    rules: list[Rule] = Field(default_factory=list)

@@ -1,0 +1,36 @@
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from computer_use import places
+from computer_use.adapters import NativeAdapter
+from computer_use.policy import Policy
+from computer_use.protocol.caller import Caller
+from computer_use.registry import Registry
+from computer_use.runtime.session import Desktop, Session
+
+
+def state_folder(caller: Caller) -> Path:
+    return caller.cwd / places.state_folder(caller.environ)
+
+
+@dataclass
+class Context:
+    """One call: who is asking, on which desktop, under the files as they are now."""
+
+    desktop: Desktop
+    session: Session
+    caller: Caller
+    policy_file: Path | None = None
+
+    @property
+    def adapter(self) -> NativeAdapter:
+        return self.desktop.adapter
+
+    @cached_property
+    def policy(self) -> Policy:
+        return Policy(self.caller, self.policy_file, self.adapter.system, self.adapter.spell_chord)
+
+    @cached_property
+    def registry(self) -> Registry:
+        return Registry.load(Path(places.config_folder(self.caller.environ)), self.adapter.system)

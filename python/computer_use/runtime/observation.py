@@ -1,0 +1,62 @@
+import secrets
+from functools import cached_property
+from typing import Any
+
+from pydantic_core import from_json
+
+from computer_use.adapters import Snapshot
+from computer_use.adapters.native import element_of, parse_list
+from computer_use.protocol.base import now
+from computer_use.protocol.elements import Element, Gap, Target, Window
+
+
+class Observation:
+    """What a target showed at one moment. It stays in the core; Python objects are made when asked for."""
+
+    source = "accessibility"
+
+    def __init__(self, snapshot: Snapshot, target: Target) -> None:
+        self.id = f"o{secrets.token_hex(4)}"
+        self.timestamp = now()
+        self.target = target
+        self.snapshot = snapshot
+
+    @cached_property
+    def elements(self) -> list[Element]:
+        return parse_list(Element, self.snapshot.elements())
+
+    @cached_property
+    def windows(self) -> list[Window]:
+        """The target's window, then its dialogs."""
+        return parse_list(Window, self.snapshot.windows())
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return parse_list(Gap, self.snapshot.gaps())
+
+    @property
+    def focused_element_id(self) -> str | None:
+        element = element_of(self.snapshot.focused())
+        return element.id if element else None
+
+    def text(self) -> str:
+        """The outline: a line for each element, then one for each gap."""
+        return self.snapshot.outline()
+
+    def heading(self) -> dict[str, Any]:
+        """All but the elements."""
+        return {
+            "id": self.id,
+            "target": self.target.as_json(),
+            "source": self.source,
+            "timestamp": self.timestamp,
+            "windows": [window.as_json() for window in self.windows],
+            "focusedElementId": self.focused_element_id,
+            "gaps": [gap.as_json() for gap in self.gaps],
+        }
+
+    def as_json(self) -> dict[str, Any]:
+        return {**self.heading(), "elements": from_json(self.snapshot.elements())}
+
+    def __repr__(self) -> str:
+        return f"<Observation {self.id} of {self.target.app}: {len(self.snapshot)} elements>"

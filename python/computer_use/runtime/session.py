@@ -1,0 +1,72 @@
+"""What is remembered between calls."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from computer_use import places
+from computer_use.adapters import NativeAdapter, Snapshot
+from computer_use.protocol.elements import Process
+from computer_use.trace import Trace
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Recent(Generic[K, V]):
+    """A mapping that forgets its oldest entries, so that a long-lived process stays the same size."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._entries: dict[K, V] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: K) -> V | None:
+        return self._entries.get(key)
+
+    def put(self, key: K, value: V) -> V:
+        with self._lock:
+            self._entries.pop(key, None)
+            self._entries[key] = value
+            if len(self._entries) > self._limit:
+                del self._entries[next(iter(self._entries))]
+        return value
+
+
+@dataclass
+class Session:
+    """One caller's run of work: its trace, and what it has been shown."""
+
+    trace: Trace
+    #: By window id. An action reports what has changed since.
+    shown: Recent[int, Snapshot] = field(default_factory=lambda: Recent(16))
+    #: By pid: the refs of the modal dialogs that the caller knows of.
+    dialogs: Recent[int, set[str]] = field(default_factory=lambda: Recent(64))
+    #: By window id: the last observation in the trace, which the next is stored as a difference from.
+    stored: Recent[int, tuple[str, Snapshot]] = field(default_factory=lambda: Recent(16))
+
+
+class Desktop:
+    """One desktop as this process knows it."""
+
+    def __init__(self, adapter: NativeAdapter) -> None:
+        self.adapter = adapter
+        #: By pid and window id. It is for matching names only; policy reads the process afresh.
+        self.processes: Recent[tuple[int, int], Process] = Recent(512)
+        #: By pid, and by the name that a caller used: to tell an app that has exited from one never seen.
+        self.met: Recent[int | str, Process] = Recent(512)
+        self._sessions: Recent[tuple[Path, str], Session] = Recent(16)
+        self._lock = threading.Lock()
+
+    @classmethod
+    def open(cls, fake: bool, environ: Mapping[str, str]) -> "Desktop":
+        return cls(NativeAdapter("fake" if fake else places.SYSTEM, environ))
+
+    def session(self, state_folder: Path, trace_id: str) -> Session:
+        with self._lock:
+            key, lock = (state_folder, trace_id), self.adapter.runtime_folder / "traces.lock"
+            return self._sessions.put(
+                key, self._sessions.get(key) or Session(Trace(state_folder, trace_id, lock))
+            )
