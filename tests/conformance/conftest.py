@@ -1,0 +1,47 @@
+"""One suite for every backend. Tests believe the fixture app's journal, not the product's own reading."""
+
+import sys
+
+import pytest
+
+from computer_use import Computer
+from tests.checks import eventually, names
+from tests.fixtures.driver import FixtureApp
+from tests.fixtures.scripted import ScriptedApp
+
+TOOLKITS = ["qt", "gtk3", "gtk4", "chromium"] if sys.platform == "linux" else ["qt"]
+#: Desktops that live in memory, and how to get a `Computer` on each.
+SCRIPTED = {"fake": lambda: Computer(fake=True)}
+
+
+@pytest.fixture(params=[*SCRIPTED, *TOOLKITS])
+def backend(request):
+    return request.param
+
+
+@pytest.fixture
+def computer(backend):
+    with SCRIPTED.get(backend, Computer)() as computer:
+        yield computer
+
+
+@pytest.fixture
+def launch(backend, computer, tmp_path):
+    """Starts an app with these widgets. Returns the fixture's side of it and the product's."""
+    started = []
+
+    def launch(*widgets, title="Conformance"):
+        scene = {"title": title, "widgets": list(widgets)}
+        if backend in SCRIPTED:
+            started.append(ScriptedApp(computer, scene))
+        else:
+            started.append(FixtureApp.launch(backend, scene, tmp_path))
+        app = computer.app(pid=started[-1].pid)
+        # A window is on the screen a moment before it is in the accessibility tree.
+        first = widgets[0].get("label")
+        eventually(lambda: first in names(app.observe().elements))
+        return started[-1], app
+
+    yield launch
+    for fixture in started:
+        fixture.quit()

@@ -1,0 +1,28 @@
+"""Shorthand for scenes. A widget's id is its label unless it is given one."""
+
+
+def widget(kind, label, **more):
+    return {"kind": kind, "id": label, "label": label, **more}
+
+
+def button(label, **more):
+    return widget("button", label, **more)
+
+
+def label(text, **more):
+    return widget("label", text, **more)
+
+
+def textbox(label, **more):
+    return widget("textbox", label, **more)
+
+
+def rows(count):
+    return widget("list", "Items", rows=count)
+
+
+def counter(name="Primary"):
+    return button(name, counts="count"), label("Count: 0", id="count")
+
+
+QUESTION = {"title": "Question", "widgets": [label("Are you sure?"), button("Yes", closes=True)]}
