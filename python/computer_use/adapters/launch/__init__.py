@@ -2,9 +2,11 @@
 
 from computer_use.adapters.launch.base import Installed, Launcher
 from computer_use.adapters.launch.linux import LinuxLauncher
+from computer_use.adapters.launch.macos import MacLauncher
 
 __all__ = ["Installed", "Launcher", "launcher_for"]
 
 
 def launcher_for(backend: str) -> Launcher:
-    return LinuxLauncher() if backend == "linux" else Launcher()
+    launchers: dict[str, Launcher] = {"linux": LinuxLauncher(), "macos": MacLauncher()}
+    return launchers.get(backend, Launcher())
