@@ -67,6 +67,22 @@ def input_lock(environ: "Mapping[str, str]") -> str:
     return _keyed(environ, "input", [environ.get("DISPLAY", "").removesuffix(".0")]) + ".lock"
 
 
-def daemon_stem(environ: "Mapping[str, str]") -> str:
-    """The path, less its suffix, of the socket, lock and log of this desktop's daemon."""
-    return _keyed(environ, "daemon", [environ.get(name, "") for name in _SCREEN + _CREDENTIALS])
+def host_of(pid: int) -> str:
+    """Stands for the app whose permissions a process has. Only macOS gives them to apps."""
+    if SYSTEM != "macos":
+        return ""
+    import ctypes
+
+    try:
+        responsible = ctypes.CDLL(None).responsibility_get_pid_responsible_for_pid(pid)
+    except AttributeError:
+        # The function is private and may go. No two apps share a session.
+        return f"session {os.getsid(pid)}"
+    # A process that no app started has the permissions of Python itself.
+    return str(responsible) if responsible > 0 and responsible != pid else "python"
+
+
+def daemon_stem(environ: "Mapping[str, str]", host: "str | None" = None) -> str:
+    """The path, less its suffix, of the socket, lock and log of this desktop's and this host's daemon."""
+    desktop = [environ.get(name, "") for name in _SCREEN + _CREDENTIALS]
+    return _keyed(environ, "daemon", [*desktop, host_of(os.getpid()) if host is None else host])

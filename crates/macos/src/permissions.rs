@@ -30,7 +30,7 @@ impl Permission {
         let (app, (pane, anchor)) = (responsible_app(system), self.pane());
         let message = format!(
             "The {pane} permission is missing for {app}. Switch it on in System Settings > Privacy & Security > \
-             {pane}, then run `computer-use daemon stop` and restart {app}."
+             {pane}, then restart {app}."
         );
         Err(Error::new(Code::PermissionRequired, message)
             .detail("permission", pane)

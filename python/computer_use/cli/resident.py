@@ -1,5 +1,8 @@
 """The daemon's main program."""
 
+import os
+
+from computer_use import places
 from computer_use.cli.invocation import Elsewhere, Invocation
 from computer_use.cli.run import run
 from computer_use.daemon.server import Server
@@ -8,7 +11,8 @@ from computer_use.runtime.session import Desktop
 
 
 def main() -> None:
-    desktops: dict[bool, Desktop] = {}
+    # macOS gives the keyboard layout only to the main thread, and commands run on others.
+    desktops = {False: Desktop.open(False, os.environ)} if places.SYSTEM == "macos" else {}
 
     def handle(arguments: list[str], caller: Caller) -> tuple[int, bytes] | None:
         try:

@@ -29,7 +29,9 @@ class Server:
     def __init__(self, handler: Handler) -> None:
         self._handler = handler
         self._build = wire.build()
-        self._stem = places.daemon_stem(os.environ)
+        # It has the permissions of the command that started it, which is still waiting for it to listen.
+        self._host = places.host_of(os.getppid())
+        self._stem = places.daemon_stem(os.environ, self._host)
         self._path = Path(self._stem + ".sock")
         self._idle = float(os.environ.get("COMPUTER_USE_IDLE_SECONDS") or IDLE_SECONDS)
         self._last_active = time.monotonic()
@@ -67,7 +69,7 @@ class Server:
         # A client that hangs up, or talks nonsense, gets no answer and harms no other.
         with connection, suppress(OSError, ValueError):
             pid, uid = peer_of(connection)
-            if uid != os.getuid():
+            if uid != os.getuid() or places.host_of(pid) != self._host:
                 return
             connection.settimeout(REQUEST_ARRIVES_WITHIN)
             with connection.makefile("rb") as stream:
