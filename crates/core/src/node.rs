@@ -18,7 +18,7 @@ pub enum Presence {
 pub struct Node {
     pub role: Role,
     pub name: String,
-    /// Left empty for a password field: it is never even requested.
+    /// Left empty for a password field, and not even requested where the role is known first.
     pub value: String,
     /// The value's whole length in characters, when `value` holds only its start.
     pub full_length: Option<usize>,

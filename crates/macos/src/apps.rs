@@ -25,14 +25,16 @@ pub(crate) fn describe(system: &dyn System, pid: Pid) -> Result<App> {
     let program = program_name(&process);
     // The folder's name is the same in every language, and is what `open -a` takes.
     let folder = bundle.path.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into());
-    let mut ids: Vec<String> = [bundle.id, Some(program.clone()), folder].into_iter().flatten().collect();
+    let name = bundle.name.filter(|name| !name.is_empty()).unwrap_or_else(|| program.clone());
+    let mut ids: Vec<String> =
+        [bundle.id, Some(program), folder, Some(name.clone())].into_iter().flatten().collect();
     ids.dedup();
     // A terminal controls one session only, so a child in another session has a terminal of its own.
     let mut children = system.children(pid).into_iter().filter_map(|child| system.process(child));
     Ok(App {
         pid,
         started: process.started,
-        name: bundle.name.filter(|name| !name.is_empty()).unwrap_or(program),
+        name,
         ids,
         hosts_terminal: children.any(|child| child.has_terminal && child.session != process.session),
         executable: process.executable.map(|path| path.to_string_lossy().into()),

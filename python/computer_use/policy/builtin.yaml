@@ -26,7 +26,8 @@ rules:
       alacritty, kitty, "wezterm*", ghostty, hyper, tabby, rio, warp, waveterm, putty, termius,
       # macOS
       com.apple.Terminal, com.googlecode.iterm2, "dev.warp.*", net.kovidgoyal.kitty, org.alacritty,
-      com.github.wez.wezterm, com.mitchellh.ghostty, co.zeit.hyper, org.tabby, com.apple.ScriptEditor2,
+      com.github.wez.wezterm, com.mitchellh.ghostty, co.zeit.hyper, org.tabby, io.alacritty, com.raphaelamorim.rio,
+      com.cmuxterm.app, "com.termius*", com.apple.ScriptEditor2,
       # Windows
       WindowsTerminal.exe, OpenConsole.exe, conhost.exe, cmd.exe, "powershell*.exe", pwsh.exe, wsl.exe, mintty.exe,
       "ConEmu*.exe", putty.exe, alacritty.exe, "wezterm*.exe",
@@ -60,7 +61,8 @@ rules:
       light-locker, i3lock, swaylock, slock, xlock, xsecurelock, "*-greeter",
       # macOS
       com.apple.systempreferences, com.apple.SecurityAgent, com.apple.loginwindow, "com.apple.LocalAuthentication.*",
-      com.apple.UserNotificationCenter, com.apple.accessibility.universalAccessAuthWarn,
+      com.apple.UserNotificationCenter, com.apple.accessibility.universalAccessAuthWarn, com.apple.Settings,
+      com.apple.coreservices.uiagent, "com.apple.ScreenSaver.*",
       # Windows
       consent.exe, CredentialUIBroker.exe, SystemSettings.exe, control.exe, regedit.exe, mmc.exe, LockApp.exe,
       LogonUI.exe, SecHealthUI.exe,
@@ -69,6 +71,11 @@ rules:
     effect: block
     systems: [linux, windows]
     key: [ctrl+alt+delete, ctrl+alt+backspace, ctrl+alt+l, ctrl+alt+escape, "ctrl+alt+f?", "ctrl+alt+f??"]
+  # Lock the screen, log out, force an app to quit.
+  - id: blocked.system.security
+    effect: block
+    systems: macos
+    key: [ctrl+meta+q, shift+meta+q, alt+shift+meta+q, alt+meta+escape, alt+shift+meta+escape]
 
   - id: blocked.secrets
     effect: block
@@ -76,12 +83,17 @@ rules:
       "keepass*", "org.keepassxc.*", "1password*", "com.1password.*", "com.agilebits.*", "bitwarden*", "com.bitwarden.*",
       "lastpass*", "dashlane*", "enpass*", "nordpass*", "proton?pass*", seahorse, "org.gnome.seahorse.*",
       "kwallet*", secrets, org.gnome.World.Secrets, qtpass, pwsafe, kleopatra, authenticator,
-      com.apple.keychainaccess, com.apple.Passwords,
+      com.apple.keychainaccess, com.apple.Passwords, "com.apple.Passwords.*", "me.proton.pass*", "in.sinew.Enpass*",
     ]
   - id: blocked.secrets
     effect: block
     category: WebBrowser
     window: ["Password Manager - *", "Google Password Manager*", "Passwords — *Firefox*"]
+  # Safari's settings are titled after the pane that is open.
+  - id: blocked.secrets
+    effect: block
+    app: com.apple.Safari
+    window: [Passwords, 密码]
 
   - id: blocked.launcher
     effect: block
@@ -89,6 +101,7 @@ rules:
       rofi, dmenu, wofi, fuzzel, krunner, gmrun, bbrun, xfrun4, xfce4-appfinder, lxqt-runner, ulauncher, albert, synapse,
       kupfer, gnome-do, "gdebi*",
       com.apple.Spotlight, "com.raycast.*", "com.runningwithcrayons.*", com.apple.installer, com.apple.Automator,
+      com.apple.shortcuts,
       SearchHost.exe, SearchApp.exe, StartMenuExperienceHost.exe, msiexec.exe, "PowerToys.PowerLauncher.exe",
     ]
   - id: blocked.launcher
@@ -103,7 +116,15 @@ rules:
   - id: blocked.launcher
     effect: block
     systems: macos
-    key: [meta+space, alt+meta+space, alt+space]
+    # Spotlight and its rivals, then the keys that move the focus to the Apple menu, the Dock and the status menus.
+    key: [meta+space, alt+meta+space, alt+space, ctrl+f2, ctrl+f3, ctrl+f8]
+  # Every app's menu bar leads to these, and they run scripts and start other apps.
+  - id: blocked.launcher
+    effect: block
+    systems: macos
+    action: [click, key]
+    role: menuitem
+    name: [Services, 服务, Recent Items, 最近使用的项目, "System Settings*", "System Preferences*", "系统设置*"]
   - id: blocked.launcher
     effect: block
     action: [click, key]
@@ -128,6 +149,7 @@ shells: [
 runnable: [
   "*.sh", "*.bash", "*.zsh", "*.command", "*.tool", "*.py", "*.pyw", "*.pl", "*.rb", "*.js", "*.jar", "*.desktop", "*.run",
   "*.AppImage", "*.deb", "*.rpm", "*.flatpak", "*.flatpakref", "*.snap", "*.app", "*.pkg", "*.mpkg", "*.dmg", "*.scpt",
-  "*.applescript", "*.workflow", "*.terminal", "*.exe", "*.com", "*.bat", "*.cmd", "*.ps1", "*.vbs", "*.wsf", "*.hta",
+  "*.applescript", "*.workflow", "*.terminal", "*.scptd", "*.shortcut", "*.fileloc", "*.inetloc", "*.mobileconfig",
+  "*.prefPane", "*.exe", "*.com", "*.bat", "*.cmd", "*.ps1", "*.vbs", "*.wsf", "*.hta",
   "*.msi", "*.msix", "*.lnk", "*.reg", "*.scr",
 ]

@@ -105,6 +105,24 @@ apps:
     aliases: [QQ音乐]
     ids: {linux: qqmusic, macos: com.tencent.QQMusicMac, windows: QQMusic.exe}
 
+  # Parts of macOS
+  - appId: com.apple.systempreferences
+    displayName: System Settings
+    aliases: [System Preferences]
+    ids: {macos: com.apple.systempreferences}
+  - appId: com.apple.SecurityAgent
+    displayName: SecurityAgent
+    ids: {macos: com.apple.SecurityAgent}
+  - appId: com.apple.keychainaccess
+    displayName: Keychain Access
+    ids: {macos: com.apple.keychainaccess}
+  - appId: com.apple.Passwords
+    displayName: Passwords
+    ids: {macos: com.apple.Passwords}
+  - appId: com.apple.Spotlight
+    displayName: Spotlight
+    ids: {macos: com.apple.Spotlight}
+
   # Terminals
   - appId: xterm
     displayName: XTerm
