@@ -15,7 +15,7 @@ from computer_use.cli.tree import Group
 from computer_use.daemon import control
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Action, Find, Observe, Open, Request
-from computer_use.runtime import doctor, knowledge, opening, pipeline, rehearsal
+from computer_use.runtime import doctor, knowledge, opening, pipeline, rehearsal, self_test
 from computer_use.runtime.context import state_folder
 from computer_use.trace import last_run
 
@@ -83,10 +83,19 @@ def version(_: Invocation) -> Reply:
     return Reply(lambda: data, lambda: f"computer-use {VERSION}")
 
 
-@root.define("doctor", "doctor")
-def diagnose(invocation: Invocation) -> Reply:
+@root.define(
+    "doctor",
+    "doctor",
+    click.Option(
+        ["--self-test", "drive"],
+        is_flag=True,
+        help="Also clear and work the system's calculator, for a bug report.",
+    ),
+)
+def diagnose(invocation: Invocation, drive: bool) -> Reply:
     """Try each part of the real path, and name the fix for what fails."""
-    diagnosis = doctor.diagnose(invocation.context(trace_must_work=False))
+    context = invocation.context(trace_must_work=False)
+    diagnosis = self_test.run(context) if drive else doctor.diagnose(context)
     return Reply(diagnosis.as_json, lambda: texts.diagnosis(diagnosis))
 
 

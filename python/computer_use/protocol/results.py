@@ -55,3 +55,9 @@ class Check(Model):
 class Diagnosis(Model):
     status: Literal["passed", "failed"]
     checks: list[Check]
+
+    @classmethod
+    def of(cls, checks: list[Check]) -> "Diagnosis":
+        return cls(
+            status="failed" if any(check.status == "failed" for check in checks) else "passed", checks=checks
+        )

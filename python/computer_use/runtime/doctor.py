@@ -19,9 +19,7 @@ def diagnose(context: Context) -> Diagnosis:
     checks.append(_tried("trace", lambda: _trace(context)))
     if not any(check.status == "failed" for check in checks):
         checks.append(_observe(context))
-    return Diagnosis(
-        status="failed" if any(check.status == "failed" for check in checks) else "passed", checks=checks
-    )
+    return Diagnosis.of(checks)
 
 
 def _tried(name: str, attempt: Callable[[], str]) -> Check:
