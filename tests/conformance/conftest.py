@@ -8,10 +8,11 @@ from computer_use import Computer
 from tests.checks import eventually, names
 from tests.fixtures.driver import FixtureApp
 from tests.fixtures.scripted import ScriptedApp
+from tests.fixtures.simulated_mac import simulated_mac
 
 TOOLKITS = ["qt", "gtk3", "gtk4", "chromium"] if sys.platform == "linux" else ["qt"]
 #: Desktops that live in memory, and how to get a `Computer` on each.
-SCRIPTED = {"fake": lambda: Computer(fake=True)}
+SCRIPTED = {"fake": lambda: Computer(fake=True), "macos-sim": simulated_mac}
 
 
 @pytest.fixture(params=[*SCRIPTED, *TOOLKITS])

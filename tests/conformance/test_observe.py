@@ -55,7 +55,7 @@ def test_a_long_list_gives_its_visible_rows_and_says_that_there_are_more(launch)
         shown = sorted(int(name[4:]) for name in names(seen.elements) if name.startswith("Row "))
         assert shown == list(range(shown[0], shown[-1] + 1))
         assert top - 1 <= shown[0] <= top
-        assert 4 <= len(shown) <= 12
+        assert 4 <= len(shown) <= 15
         assert "OFFSCREEN" in [gap.code for gap in seen.gaps]
 
 

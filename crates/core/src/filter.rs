@@ -31,7 +31,10 @@ fn judge(node: &Node, parent: Option<&Element>) -> Verdict {
         }
         Text | Generic | Paragraph if parent.role == Textbox && !parent.value.is_empty() => Verdict::SkipNode,
         Separator if !node.states.contains(States::FOCUSED) => Verdict::SkipSubtree,
-        role if role.is_control() || node.scrolls || node.pending || node.unlisted > 0 => Verdict::Include,
+        role if role.is_control() || node.pending || node.unlisted > 0 => Verdict::Include,
+        Cell if matches!(parent.role, Row | Grid) => Verdict::Include,
+        _ if node.scrolls && blank => Verdict::IncludeIfFilled,
+        _ if node.scrolls => Verdict::Include,
         Terminal | Canvas | ProgressBar | Meter => Verdict::Include,
         _ if node.states.contains(States::FOCUSED) => Verdict::Include,
         Text | Img | Generic | Group | Paragraph | TabPanel | Region | Article | Form
@@ -45,7 +48,7 @@ fn judge(node: &Node, parent: Option<&Element>) -> Verdict {
 }
 
 fn takes_name_from_text(role: Role) -> bool {
-    role.is_pressable() && role != Role::Combobox
+    role.is_pressable() && !matches!(role, Role::Combobox | Role::Tab)
         || role.is_item() && role != Role::Row
         || role == Role::Heading
 }

@@ -42,11 +42,14 @@ impl Snapshot {
         cut_off.sort_unstable();
         cut_off.dedup();
         for index in cut_off {
-            let message = format!(
-                "{} has more off screen. Scroll it, or use `find` or --offscreen.",
-                self.elements[index]
-            );
-            self.gaps.push(GapCode::Offscreen.gap(message));
+            let holder = &self.elements[index];
+            self.gaps.push(if self.scope == Scope::Everything {
+                GapCode::TooManyRows
+                    .gap(format!("{holder} may have more than the app lists at once. Scroll it."))
+            } else {
+                GapCode::Offscreen
+                    .gap(format!("{holder} has more off screen. Scroll it, or use `find` or --offscreen."))
+            });
         }
         self
     }
@@ -187,8 +190,11 @@ impl Snapshot {
             (0..self.elements.len()).filter(|&index| self.elements[index].inner.scrolls && reachable(index));
         scrollers.max_by_key(|&index| {
             let element = &self.elements[index];
-            let overflows = self.elements[self.subtree(index)].iter().any(|inside| {
-                inside.inner.has_more || inside.inner.unlisted > 0 || inside.role == Role::ScrollBar
+            let overflows = self.subtree(index).any(|at| {
+                let inside = &self.elements[at];
+                let has_more =
+                    inside.inner.has_more || inside.inner.unlisted > 0 || inside.role == Role::ScrollBar;
+                has_more && self.scroller_of(at) == Some(index)
             });
             (overflows, element.inner.exposed.map(|exposed| exposed.area()))
         })

@@ -123,6 +123,8 @@ impl Walk<'_> {
         if node.bounds.is_some_and(|bounds| !bounds.is_empty()) && exposed.is_none() {
             node.presence = node.presence.max(Presence::Offscreen);
         }
+        // If all of it is in view and some of its content is not, it is the one that scrolls.
+        node.scrolls |= (node.has_more || node.unlisted > 0) && exposed.is_some() && exposed == node.bounds;
         if node.states.contains(States::PROTECTED) {
             node.value.clear();
             node.full_length = None;

@@ -39,7 +39,7 @@ pub(crate) fn perform(
     let found = pipeline.run(async {
         let address = object.locate(&pipeline).await?;
         let (role, states) = (pipeline.ask(&address, "Accessible.GetRole", &()), pipeline.states(&address));
-        Some((roles::role(role.await?, object.context.parent_role), states.await?, address))
+        Some((roles::role(role.await?, &object.context), states.await?, address))
     })?;
     let Some((role, states, address)) = found else { return Ok(Performed::NotOffered) };
     let mut performer = Performer { object, pipeline, address, role, states, insist, sent: Cell::new(None) };

@@ -93,8 +93,10 @@ pub(crate) struct WindowEvents {
 impl WindowEvents {
     pub fn listen(atoms: Atoms, activity: Arc<Activity>) -> XResult<Self> {
         let (connection, screen) = x11rb::connect(None)?;
-        let mask = ChangeWindowAttributesAux::new()
-            .event_mask(EventMask::SUBSTRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE);
+        // Qt sends its answer to a ping to those who listen for the first of these, and GTK the second.
+        let mask = ChangeWindowAttributesAux::new().event_mask(
+            EventMask::STRUCTURE_NOTIFY | EventMask::SUBSTRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE,
+        );
         connection.change_window_attributes(connection.setup().roots[screen].root, &mask)?.check()?;
         let (socket, last_pong) =
             (connection.stream().as_fd().try_clone_to_owned()?, Arc::new(AtomicU32::new(0)));

@@ -2,14 +2,20 @@
 
 use computer_use_core::Role;
 
+use crate::tree::Context;
+
 /// The native roles that need more than a new name.
 pub(crate) mod native {
+    pub const COMBO_BOX: u32 = 11;
     pub const FILLER: u32 = 20;
     pub const FRAME: u32 = 23;
+    pub const LIST_ITEM: u32 = 32;
     pub const MENU: u32 = 33;
     pub const PASSWORD_TEXT: u32 = 40;
+    pub const PUSH_BUTTON: u32 = 43;
     pub const ROOT_PANE: u32 = 46;
     pub const SCROLL_PANE: u32 = 49;
+    pub const TABLE_CELL: u32 = 56;
     pub const TOGGLE_BUTTON: u32 = 62;
     pub const TOOL_TIP: u32 = 64;
     pub const VIEWPORT: u32 = 68;
@@ -18,14 +24,15 @@ pub(crate) mod native {
     pub const DOCUMENT_WEB: u32 = 95;
 }
 
-/// `parent` is the native role of the node above, which some roles depend on.
-pub(crate) fn role(native: u32, parent: u32) -> Role {
+/// Some roles depend on what is above the node.
+pub(crate) fn role(native: u32, context: &Context) -> Role {
     use Role::*;
+    let parent = context.parent_role;
     match (native, parent) {
         // GTK has no item that opens a menu, only a menu that sits in another.
-        (native::MENU, 33 | 34) => MenuItem,
+        (native::MENU, 33 | 34) if !context.in_web => MenuItem,
         // The renderers that make up one cell of a GTK tree view.
-        (56, 56) => Text,
+        (native::TABLE_CELL, native::TABLE_CELL) => Text,
         (55, native::DOCUMENT_SPREADSHEET) => Grid,
         (32, 98) => Option,
         // Qt and LibreOffice call any bordered panel a frame.

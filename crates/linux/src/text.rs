@@ -39,7 +39,11 @@ pub(crate) async fn value(
             return Some(("•".repeat(length), None));
         }
     }
-    let text = pipeline.ask(field, "Text.GetText", &(0, length.min(limit) as i32)).await?;
+    let mut text: String = pipeline.ask(field, "Text.GetText", &(0, length.min(limit) as i32)).await?;
+    // Chromium keeps an empty last line open with a line break that is not part of the value.
+    if peer.toolkit == Toolkit::Chromium && length <= limit && text.ends_with("\n\n") {
+        text.pop();
+    }
     Some((text, (length > limit).then_some(length)))
 }
 
@@ -114,7 +118,7 @@ enum Units {
 impl Units {
     /// LibreOffice counts like Qt while it looks like GTK, and only its counts give it away.
     fn of(peer: &Peer, text: &str, reported_length: i32) -> Self {
-        let counts_more = reported_length as usize > text.chars().count();
+        let counts_more = peer.toolkit == Toolkit::Atk && reported_length as usize > text.chars().count();
         if peer.toolkit == Toolkit::Qt || counts_more { Self::Utf16 } else { Self::Characters }
     }
 

@@ -12,7 +12,7 @@ reasons:
 rules:
   - id: blocked.self.terminal
     effect: block
-    category: TerminalEmulator
+    category: [TerminalEmulator, ConsoleOnly]
   - id: blocked.self.terminal
     effect: block
     app: [

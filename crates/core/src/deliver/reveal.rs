@@ -1,11 +1,15 @@
 //! Scrolls an element into view before it is acted on.
 
+use std::time::{Duration, Instant};
+
 use super::Courier;
-use crate::{Code, Element, Error, Input, Rect, Result, Scope, Semantic, Subject};
+use crate::{Code, Element, Error, Input, Point, Rect, Result, Scope, Semantic, Snapshot, Subject};
 
 /// The first turn of the wheel measures a notch, so a few more reach any distance.
-const MAX_WHEEL_TURNS: usize = 12;
+const MAX_WHEEL_TURNS: usize = 16;
 const MAX_NOTCHES: i32 = 2_000;
+/// Scrolling is often animated, and a click aimed during it lands on a neighbour.
+const STILL_FOR: Duration = Duration::from_millis(50);
 
 impl Courier<'_> {
     /// Says whether it had to scroll.
@@ -15,10 +19,8 @@ impl Courier<'_> {
         };
         let mut found = None;
         if self.prepare(&element, &Semantic::Reveal)? {
-            self.wait_until(|| {
-                found = self.look_for(&element)?;
-                Ok(found.is_some())
-            })?;
+            self.wait_until(|| Ok(self.look_for(&element)?.index.is_some()))?;
+            found = Some(self.at_rest(&element)?).filter(|subject| subject.index.is_some());
         }
         if found.is_none() {
             found = self.wheel_to(&element)?;
@@ -26,74 +28,88 @@ impl Courier<'_> {
         self.subject = found.ok_or_else(|| {
             Error::new(Code::ElementObscured, format!("{element} could not be scrolled into view."))
         })?;
-        self.wait_for_rest(&element)?;
         // Scrolling is when rows are recycled, so it is checked against what was first judged.
         let (family, inner) = (&self.subject.snapshot.family, &element.inner);
         self.desktop.recheck(family, element.id, &inner.own, &inner.context, self.deadline())?;
         self.subject.require_operable().map(|()| true)
     }
 
-    fn look_for(&self, element: &Element) -> Result<Option<Subject>> {
+    fn look_for(&self, element: &Element) -> Result<Subject> {
         let snapshot = self.desktop.observe(self.look, Scope::Visible)?;
-        Ok(snapshot.position_of(element.handle()).map(|index| Subject { snapshot, index: Some(index) }))
+        Ok(Subject { index: snapshot.position_of(element.handle()), snapshot })
     }
 
-    fn bounds_now(&self, element: &Element) -> Result<Option<Rect>> {
-        let node = self.desktop.read_one(&self.subject.snapshot.family, element.handle(), self.deadline())?;
-        Ok(node.and_then(|node| node.bounds))
-    }
-
-    /// Scrolling is often animated, and a click aimed during it lands on a neighbour.
-    fn wait_for_rest(&mut self, element: &Element) -> Result<()> {
-        const STILL_FOR: std::time::Duration = std::time::Duration::from_millis(40);
-        let (mut place, mut since) = (self.bounds_now(element)?, std::time::Instant::now());
+    fn at_rest(&self, element: &Element) -> Result<Subject> {
+        let (mut last, mut since) = (self.look_for(element)?, Instant::now());
         self.wait_until(|| {
-            let now = self.bounds_now(element)?;
-            if now != place {
-                (place, since) = (now, std::time::Instant::now());
+            let (started, now) = (Instant::now(), self.look_for(element)?);
+            if has_moved(&last.snapshot, &now.snapshot) {
+                since = Instant::now();
             }
-            Ok(since.elapsed() >= STILL_FOR)
+            last = now;
+            Ok(started.saturating_duration_since(since) >= STILL_FOR)
         })?;
-        if let Some(subject) = self.look_for(element)? {
-            self.subject = subject;
-        }
-        Ok(())
+        Ok(last)
     }
 
     /// For toolkits that cannot be asked to scroll to an element.
     fn wheel_to(&mut self, element: &Element) -> Result<Option<Subject>> {
-        let snapshot = self.subject.snapshot.clone();
-        let is_scroller =
-            |&at: &usize| snapshot.elements[at].inner.scrolls && snapshot.elements[at].is_shown();
-        let Some(scroller) = self.subject.index.and_then(|index| snapshot.lineage(index).find(is_scroller))
-        else {
-            return Ok(None);
-        };
+        let (whole, index) = (self.subject.snapshot.clone(), self.subject.index.unwrap_or_default());
+        let is_scroller = |&at: &usize| whole.elements[at].inner.scrolls && whole.elements[at].is_shown();
+        let Some(scroller) = whole.lineage(index).find(is_scroller) else { return Ok(None) };
         let (at, view) =
-            (self.wheel_point(scroller)?, snapshot.elements[scroller].inner.exposed.unwrap_or_default());
-        let mut notch = None;
+            (self.wheel_point(scroller)?, whole.elements[scroller].inner.exposed.unwrap_or_default());
+        // In pixels; or, for an element that has no place until it shows, in elements.
+        let offset = |courier: &Self, visible: &Snapshot| {
+            if element.bounds.is_some() {
+                let node = courier.desktop.read_one(&whole.family, element.handle(), courier.deadline())?;
+                return Ok(node.and_then(|node| node.bounds).map(|bounds| pixels_from(view, bounds)));
+            }
+            let showing = |&at: &usize| {
+                whole.elements[at].role == element.role
+                    && visible.position_of(whole.elements[at].handle()).is_some()
+            };
+            let peers: Vec<_> = whole.subtree(scroller).filter(showing).collect();
+            Ok::<_, Error>(
+                peers.get(peers.len() / 2).map(|&middle| Point { x: 0, y: index as i32 - middle as i32 }),
+            )
+        };
+        let (mut now, mut last_turn) = (self.look_for(element)?, None);
         for _ in 0..MAX_WHEEL_TURNS {
-            let Some(place) = self.bounds_now(element)? else { break };
-            let vertical = !(view.y..view.bottom()).contains(&place.center().y);
-            let along = |rect: Rect| if vertical { rect.center().y } else { rect.center().x };
-            let distance = along(place) - along(view);
-            let notches = notch.map_or(1, |size: i32| (distance.abs() / size).clamp(1, MAX_NOTCHES))
-                * distance.signum();
-            self.send(&Input::Scroll {
-                at,
-                dx: if vertical { 0 } else { notches },
-                dy: if vertical { notches } else { 0 },
-            })?;
-            if !self.wait_until(|| Ok(self.bounds_now(element)? != Some(place)))? {
+            let Some(Point { x, y }) = offset(self, &now.snapshot)? else { break };
+            let per_notch =
+                last_turn.map(|(before, notches): (i32, i32)| f64::from(before - x - y) / f64::from(notches));
+            let wanted = per_notch
+                .filter(|&size| size > 0.0)
+                .map_or(1, |size| (f64::from((x + y).abs()) / size) as i32);
+            let notches = wanted.clamp(1, MAX_NOTCHES) * if x + y < 0 { -1 } else { 1 };
+            let (dx, dy) = if x == 0 { (0, notches) } else { (notches, 0) };
+            self.send(&Input::Scroll { at, dx, dy })?;
+            if !self.wait_until(|| Ok(has_moved(&now.snapshot, &self.look_for(element)?.snapshot)))? {
                 break;
             }
-            self.wait_for_rest(element)?;
-            if self.subject.element().is_some_and(Element::is_shown) {
-                return Ok(Some(self.subject.clone()));
+            (now, last_turn) = (self.at_rest(element)?, Some((x + y, notches)));
+            if now.index.is_some() {
+                return Ok(Some(now));
             }
-            let moved = self.bounds_now(element)?.map_or(0, |now| along(place) - along(now));
-            notch = moved.checked_div(notches).filter(|&size| size > 0);
         }
         Ok(None)
     }
+}
+
+/// Along one axis only: down first, then across.
+fn pixels_from(view: Rect, bounds: Rect) -> Point {
+    let (from, to) = (view.center(), bounds.center());
+    if (view.y..view.bottom()).contains(&to.y) {
+        Point { x: to.x - from.x, y: 0 }
+    } else {
+        Point { x: 0, y: to.y - from.y }
+    }
+}
+
+fn has_moved(before: &Snapshot, after: &Snapshot) -> bool {
+    let places = |snapshot: &Snapshot| {
+        snapshot.elements.iter().map(|e| (e.handle().clone(), e.bounds)).collect::<Vec<_>>()
+    };
+    places(before) != places(after)
 }

@@ -103,6 +103,8 @@ impl Pass {
                 } else {
                     node.has_more = left_out > 0 && !reading.role.is_control();
                 }
+                node.has_more |= self.peer.toolkit == Toolkit::Gtk4
+                    && super::gtk4::may_have_more_rows(reading.role, children.len());
                 node.children = children
                     .into_iter()
                     .map(|child| reading.object.child(child, Part::Whole, context))

@@ -2,6 +2,7 @@
 
 mod bulk;
 mod children;
+mod gtk4;
 mod node;
 mod object;
 mod roots;
@@ -15,7 +16,7 @@ use computer_use_core::{Deadline, Handle, Node, Reader, Result, Root, Scope, Win
 use rustc_hash::FxHashMap;
 
 use self::bulk::Prefetched;
-pub(crate) use self::object::{Object, Part};
+pub(crate) use self::object::{Context, Object, Part};
 pub(crate) use self::roots::{TopLevel, top_levels};
 use crate::LinuxBackend;
 use crate::atspi::Peer;

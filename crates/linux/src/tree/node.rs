@@ -29,7 +29,7 @@ impl Pass {
         if native.contains(NativeStates::DEFUNCT) {
             return None;
         }
-        let role = roles::role(native_role, object.context.parent_role);
+        let role = roles::role(native_role, &object.context);
         let reading = Reading { object, address, native_role, native, role };
         let presence = self.presence(&reading);
         if presence != Presence::Shown && self.scope == Scope::Visible {
@@ -43,6 +43,9 @@ impl Pass {
         self.tidy_text(&reading, &mut node);
         let extents = extents.await;
         let context = self.place(&reading, extents, &mut node);
+        if let (Toolkit::Gtk4, Some(extents)) = (self.peer.toolkit, extents) {
+            self.drop_stale_place(&reading, extents, &mut node).await;
+        }
         if node.presence == Presence::Shown || self.scope == Scope::Everything {
             self.adopt(&reading, listing, extents, context, &mut node).await;
         }
@@ -55,7 +58,7 @@ impl Pass {
         }
         let states = self.pipeline.states(address);
         let role = if object.context.in_sheet {
-            56
+            native::TABLE_CELL
         } else {
             self.pipeline.ask(address, "Accessible.GetRole", &()).await?
         };
@@ -69,7 +72,9 @@ impl Pass {
         if native.contains(NativeStates::SHOWING) || visible && trusts_visible {
             Presence::Shown
         } else if object.part != Part::Whole
-            || visible && object.context.in_scroller && !(role.is_menu_item() || *role == Role::Menu)
+            || visible
+                && object.context.in_scroller
+                && !(role.is_menu_item() || matches!(role, Role::Menu | Role::ScrollBar))
         {
             Presence::Offscreen
         } else {
@@ -107,26 +112,26 @@ impl Pass {
     async fn name(&self, reading: &Reading<'_>) -> String {
         let (pipeline, address) = (&self.pipeline, &reading.address);
         let prefetched = self.prefetched.borrow().get(address).map(|item| item.name.clone());
-        let mut name = match (prefetched, reading.object.part) {
+        let name = match (prefetched, reading.object.part) {
             (Some(name), _) => name,
             (None, Part::Cell(row, column)) if reading.object.context.in_sheet => {
                 super::table::cell_name(row, column)
             }
             (None, _) => pipeline.get(address, "Accessible.Name").await.unwrap_or_default(),
         };
-        if self.peer.toolkit == Toolkit::Gtk4 {
-            name = without_gtk4_noise(name, reading);
-        }
-        if name.contains(EMBEDDED_OBJECT) {
-            name = name.replace(EMBEDDED_OBJECT, "");
-        }
+        let tidy = |name: String| match self.peer.toolkit {
+            Toolkit::Gtk4 => super::gtk4::without_noise(name, reading),
+            _ if name.contains(EMBEDDED_OBJECT) => name.replace(EMBEDDED_OBJECT, ""),
+            _ => name,
+        };
+        let name = tidy(name);
         if !name.is_empty() || !reading.role.is_control() || reading.role == Role::ScrollBar {
             return name;
         }
         // What a person would call it: the label beside it, else its tooltip.
         let (label, description) =
             zip(pipeline.label_of(address), pipeline.get::<String>(address, "Accessible.Description")).await;
-        label.filter(|label| !label.is_empty()).or(description).unwrap_or_default()
+        label.into_iter().chain(description).map(tidy).find(|name| !name.is_empty()).unwrap_or_default()
     }
 
     async fn value(&self, reading: &Reading<'_>) -> Option<(String, Option<usize>)> {
@@ -182,24 +187,34 @@ impl Pass {
         let Reading { native_role, role, object, .. } = *reading;
         let mut context = object.context;
         node.bounds = extents.and_then(|extents| context.space.to_screen(extents));
-        // LibreOffice places its own widgets as if the GTK menu bar above them were not there.
-        if let (native::ROOT_PANE, Some(own), Some(parent)) =
-            (native_role, node.bounds, context.parent_bounds)
-            && (own.width, own.height) == (parent.width, parent.height)
+        // LibreOffice places its own widgets as if the GTK menu bar above them were not there, and the GTK
+        // widgets inside those correctly. At each border, a child is exactly the size of its parent.
+        if let (Some(own), Some(parent)) = (node.bounds, context.parent_bounds)
+            && (own.x, own.width, own.height) == (parent.x, parent.width, parent.height)
+            && (native_role == native::ROOT_PANE || context.space.offset.y == own.y - parent.y)
+            && self.peer.toolkit == Toolkit::Atk
         {
-            context.space.offset.x += parent.x - own.x;
             context.space.offset.y += parent.y - own.y;
             node.bounds = Some(parent);
         }
         match node.bounds {
             // In a page, an element with no size of its own can hold others that show.
             Some(bounds) if bounds.is_empty() && context.in_web => node.bounds = None,
-            Some(bounds) if bounds.is_empty() && object.part == Part::Whole => {
+            // So can the tab of a GTK notebook that hides its tabs.
+            Some(bounds) if bounds.is_empty() && role == Role::Tab => {
+                (node.role, node.bounds) = (Role::TabPanel, None)
+            }
+            Some(bounds)
+                if bounds.is_empty()
+                    && object.part == Part::Whole
+                    && !role.is_item()
+                    && context.parent_role != native::LIST_ITEM =>
+            {
                 node.presence = Presence::Hidden
             }
             Some(bounds) if bounds.is_empty() => node.presence = Presence::Offscreen,
             None if extents.is_some() && !context.in_web => {
-                let is_row = object.part != Part::Whole || context.parent_role == 56;
+                let is_row = object.part != Part::Whole || context.parent_role == native::TABLE_CELL;
                 node.presence = if is_row { Presence::Offscreen } else { Presence::Hidden };
             }
             _ => {}
@@ -215,7 +230,7 @@ impl Pass {
         node.floats = !context.in_web
             && (role == Role::Menu
                 || context.parent_role == native::MENU
-                || role.is_collection() && context.parent_role == 11);
+                || role.is_collection() && context.parent_role == native::COMBO_BOX);
         context.in_scroller |= node.scrolls;
         context.in_web |= native_role == native::DOCUMENT_WEB;
         context.in_sheet = role == Role::Grid;
@@ -223,21 +238,5 @@ impl Pass {
         context.disabled = self.peer.toolkit == Toolkit::Gtk4 && node.states.contains(States::DISABLED);
         (context.parent_role, context.parent_bounds) = (native_role, node.bounds);
         context
-    }
-}
-
-/// GTK 4.8 names an unlabelled widget after its class, and says a button's label twice.
-fn without_gtk4_noise(name: String, reading: &Reading) -> String {
-    let is_class = name.strip_prefix("Gtk").or(name.strip_prefix("Adw")).is_some_and(|rest| {
-        rest.starts_with(|c: char| c.is_ascii_uppercase()) && rest.chars().all(|c| c.is_ascii_alphanumeric())
-    });
-    if reading.native_role == native::FILLER || is_class && reading.role != Role::Text {
-        return String::new();
-    }
-    match name.split_at_checked(name.len() / 2) {
-        Some((first, rest)) if reading.role.is_pressable() && rest.strip_prefix(' ') == Some(first) => {
-            first.to_owned()
-        }
-        _ => name,
     }
 }

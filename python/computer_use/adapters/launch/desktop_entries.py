@@ -55,19 +55,15 @@ def _read(stamps: tuple[tuple[str, int], ...]) -> Catalogue:
             fields = dict(_FIELD.findall(main_section))
             if fields["Type"] == "Application" and fields.get("Hidden") != "true":
                 found.apps.append(app := _describe(app_id, fields))
-                for mime_type in fields.get("MimeType", "").split(";"):
-                    # An app that needs a terminal is the last resort.
-                    if (
-                        mime_type not in found.by_mime_type
-                        or "TerminalEmulator" in found.by_mime_type[mime_type].categories
-                    ):
-                        found.by_mime_type[mime_type] = app
+                if "ConsoleOnly" not in app.categories:
+                    found.by_mime_type.update(dict.fromkeys(fields.get("MimeType", "").split(";"), app))
+    # A console program has no window, so a window of Python's is not the Python launcher's.
+    windowed = [app for app in found.apps if "ConsoleOnly" not in app.categories]
     # Where several launchers run one program, such as an editor and its settings, the plainest stands for it.
-    for app in sorted(
-        found.apps, key=lambda app: -len([word for word in app.command if not word.startswith("%")])
+    for app in sorted(windowed, key=lambda app: -len([word for word in app.command if not word.startswith("%")])
     ):
         found.by_id.update({name.casefold(): app for name in app.ids})
-    found.by_id.update({app.id.casefold(): app for app in found.apps})
+    found.by_id.update({app.id.casefold(): app for app in windowed})
     return found
 
 
@@ -77,5 +73,5 @@ def _describe(app_id: str, fields: dict[str, str]) -> Installed:
     ids = [app_id, fields.get("StartupWMClass"), None if _WRAPPERS.fullmatch(program) else program]
     categories = [category for category in fields.get("Categories", "").split(";") if category]
     if fields.get("Terminal") == "true":
-        categories.append("TerminalEmulator")
+        categories.append("ConsoleOnly")
     return Installed(app_id, fields["Name"], tuple(filter(None, ids)), tuple(command), tuple(categories))
