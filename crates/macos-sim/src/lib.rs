@@ -14,4 +14,4 @@ mod tree;
 
 pub use layouts::Layout;
 pub use simulator::Simulator;
-pub use state::{Quirks, State};
+pub use state::{PANEL_SERVICE, Quirks, State};

@@ -5,6 +5,7 @@ use computer_use_core::{Pid, Result};
 use computer_use_macos::MacBackend;
 use computer_use_macos::system::{AxError, AxResult, Element};
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use serde_json::Value;
 
 use crate::State;
 use crate::tree::Ui;
@@ -26,9 +27,13 @@ impl Simulator {
         state
     }
 
-    /// See [`computer_use_fake::World::script`].
-    pub fn script(&self, pid: Pid, command: &str) -> Result<serde_json::Value> {
+    /// The commands of [`computer_use_fake::World::script`], and `revoke`, which takes both permissions away.
+    pub fn script(&self, pid: Pid, command: &str) -> Result<Value> {
         let mut state = self.state();
+        if serde_json::from_str::<Value>(command).is_ok_and(|command| command["op"] == "revoke") {
+            (state.trusted, state.may_capture) = (false, false);
+            return Ok(Value::Null);
+        }
         let answer = state.world.script(pid, command);
         state.notify(pid);
         self.scripted.notify_all();

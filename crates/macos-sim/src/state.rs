@@ -14,7 +14,7 @@ use crate::Layout;
 pub(crate) const HOST: Pid = 9_000_001;
 pub(crate) const DOCK: Pid = 9_000_002;
 pub(crate) const WINDOW_SERVER: Pid = 9_000_003;
-pub(crate) const PANEL_SERVICE: Pid = 9_000_004;
+pub const PANEL_SERVICE: Pid = 9_000_004;
 
 pub(crate) type Listener = Mutex<Box<dyn Fn() + Send>>;
 

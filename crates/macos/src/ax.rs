@@ -80,7 +80,11 @@ impl Ax<'_> {
             Err(error) => {
                 self.answer::<()>(Err(error))?;
                 // One attribute that throws in the app fails the batch, and the others can still be had.
-                names.iter().map(|name| self.get(element, name)).collect::<Result<_>>()?
+                let alone = |name: &&str| match self.system.attribute(element, name, self.timeout()) {
+                    Err(error) => self.answer::<()>(Err(error)).map(|_| Value::Error(error)),
+                    Ok(value) => Ok(value),
+                };
+                names.iter().map(alone).collect::<Result<_>>()?
             }
         };
         for (&name, value) in names.iter().zip(&values) {

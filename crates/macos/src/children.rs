@@ -5,6 +5,7 @@ use computer_use_core::{Node, Rect, Result, Role, Scope, States};
 use crate::ax::{Attributes, Ax};
 use crate::place::{Parent, Place, Placed};
 use crate::rows::{Rows, rows_of};
+use crate::system::{AxError, Value};
 
 /// What to ask for beside a node's own attributes.
 pub(crate) fn attributes(place: Place, scope: Scope) -> &'static [&'static str] {
@@ -43,6 +44,9 @@ pub(crate) fn fill(
     } else {
         read["AXChildren"].elements()
     };
+    // Leaves fail this way too, and have nothing to hide.
+    let is_container = node.role.is_window() || node.role.is_collection() || node.role == Role::Group;
+    node.pending |= is_container && read["AXChildren"] == Value::Error(AxError::FAILURE);
     let is_page = read.role() == "AXWebArea";
     if is_page && children.is_empty() {
         node.pending = ax.get(element, "AXLoaded")?.flag() == Some(false);

@@ -38,11 +38,14 @@ impl MacBackend {
         pids.sort_unstable();
         pids.dedup();
         pids.retain(|&pid| self.apps.get(&*self.system, pid).is_ok_and(|app| app.is_panel_service));
+        let hosts: Vec<_> = windows.iter().filter(|window| !pids.contains(&window.pid)).cloned().collect();
         let mut panels = Vec::new();
-        for panel in windows.extract_if(.., |window| pids.contains(&window.pid)).collect::<Vec<_>>() {
-            let host = windows.iter().find(|window| window.bounds == panel.bounds);
+        // A panel whose app cannot be told stays in the list, since it covers what is under it.
+        windows.retain(|panel| {
+            let host = hosts.iter().find(|host| pids.contains(&panel.pid) && host.bounds == panel.bounds);
             panels.extend(host.map(|host| Panel { service: panel.pid, host: host.pid }));
-        }
+            host.is_none()
+        });
         Ok(Screen { windows, panels })
     }
 

@@ -2,6 +2,7 @@ use std::time::{Duration, Instant};
 
 use computer_use_core::{CheckStatus, Code, Input, Point, Rect, Route, Surface};
 use computer_use_macos::system::{Process, ServerWindow};
+use computer_use_macos_sim::PANEL_SERVICE;
 use serde_json::json;
 
 use crate::mac::Mac;
@@ -76,11 +77,12 @@ fn the_dock_does_not_cover_a_point_and_another_apps_panel_does() {
     let own = Surface { pid: mac.pid, window: Some(mac.look.target.window) };
     assert_eq!(mac.backend().surface_at(Point { x: 300, y: 700 }).unwrap(), Some(own));
     assert_eq!(mac.backend().surface_at(Point { x: 9_000, y: 700 }).unwrap(), None);
-    let bounds = mac.window().bounds;
-    let panel =
-        ServerWindow { id: 999, pid: mac.pid - 1, layer: 3, bounds, alpha: 1.0, title: String::new() };
-    mac.sim.state().overlays.push(panel);
-    assert_eq!(mac.click("Row 1").unwrap_err().code, Code::ElementObscured);
+    let bounds = Rect::new(0, 30, 1000, 1000);
+    for (pid, layer) in [(mac.pid - 1, 3), (PANEL_SERVICE, 0)] {
+        let panel = ServerWindow { id: 999, pid, layer, bounds, alpha: 1.0, title: String::new() };
+        mac.sim.state().overlays = vec![panel];
+        assert_eq!(mac.click("Row 1").unwrap_err().code, Code::ElementObscured);
+    }
     assert!(mac.sim.state().posted.is_empty());
 }
 

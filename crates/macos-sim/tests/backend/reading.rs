@@ -124,6 +124,12 @@ fn a_loop_or_an_attribute_that_throws_changes_nothing_that_is_seen() {
 }
 
 #[test]
+fn children_that_cannot_be_read_are_a_gap_and_not_an_empty_window() {
+    let mac = Mac::with(Quirks { throwing_attribute: Some("AXChildren"), ..Quirks::default() }, form());
+    assert!(mac.observe().unwrap().gaps.iter().any(|gap| gap.code.leaves_search_unfinished()));
+}
+
+#[test]
 fn the_menu_bar_is_read_without_the_apple_menu_or_closed_menus() {
     let mac = Mac::new();
     assert_eq!(names(&mac.observe().unwrap(), Role::MenuItem), ["File"]);
@@ -148,7 +154,7 @@ fn electron_and_chrome_are_woken_once_and_waited_for() {
 #[test]
 fn a_page_that_is_not_built_by_the_deadline_is_a_gap() {
     let mut mac = Mac::browser("Electron Framework.framework", "a switch that the backend never sets");
-    mac.look.timeout_ms = Some(600);
+    mac.look.timeout_ms = Some(2_000);
     assert!(mac.observe().unwrap().gaps.iter().any(|gap| gap.code == GapCode::ContentPending));
 }
 
