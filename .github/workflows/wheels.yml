@@ -36,9 +36,6 @@ jobs:
       - name: Run the conformance suite
         if: ${{ !cancelled() }}
         run: .venv/bin/pytest tests/conformance
-      - name: Drive Calculator
-        if: ${{ !cancelled() && runner.os == 'macOS' }}
-        run: .venv/bin/computer-use doctor --self-test --format text
-      - name: Drive GNOME Calculator
-        if: ${{ !cancelled() && runner.os == 'Linux' }}
-        run: .venv/bin/computer-use sandbox -- .venv/bin/computer-use doctor --self-test --format text
+      - name: Drive the calculator
+        if: ${{ !cancelled() }}
+        run: .venv/bin/pytest tests/test_self_test.py
