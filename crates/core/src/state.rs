@@ -25,6 +25,8 @@ bitflags::bitflags! {
         const HIDDEN = 1 << 16;
         /// Set by the core: policy withholds its content.
         const BLOCKED = 1 << 17;
+        /// The button that Enter presses.
+        const DEFAULT = 1 << 18;
     }
 }
 

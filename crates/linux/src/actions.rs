@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use computer_use_core::{Code, Deadline, Delivered, Performed, Result, Role, Semantic};
+use zbus::Variant;
 
 use crate::atspi::{NativeStates, Toolkit};
 use crate::dbus::{Address, Pipeline, join_all};
@@ -11,8 +12,19 @@ use crate::tree::{Object, Part};
 use crate::{roles, text};
 
 /// The action names that mean one click, best first. "activate" is missing: on a row it is two.
-const CLICKS: [&str; 10] =
-    ["click", "press", "toggle", "check", "uncheck", "jump", "select", "open", "showmenu", "dodefault"];
+const CLICKS: [&str; 11] = [
+    "click",
+    "press",
+    "toggle",
+    "check",
+    "uncheck",
+    "jump",
+    "select",
+    "open",
+    "showmenu",
+    "clickancestor",
+    "dodefault",
+];
 const MAX_ACTIONS: i32 = 4;
 const SCROLL_ANYWHERE: u32 = 6;
 /// Qt answers an action only when it is over, which for one that opens a modal dialog is much later.
@@ -68,14 +80,14 @@ impl Performer<'_> {
         self.object.peer.toolkit
     }
 
-    async fn request<B: serde::Serialize + zbus::DynamicType>(
+    async fn request(
         &self,
         to: &Address,
         method: &'static str,
-        body: B,
+        argument: Option<Variant<'_>>,
     ) -> Option<bool> {
         self.sent.set(Some(method));
-        self.pipeline.ask(to, method, &body).await
+        self.pipeline.change(to, method, argument).await
     }
 
     fn press(&mut self) -> Result<Option<bool>> {
@@ -86,15 +98,24 @@ impl Performer<'_> {
             self.pipeline.deadline = Deadline::after(QT_ANSWERS_WITHIN);
         }
         // A toolkit that says no may have acted all the same, so any answer counts as delivery.
-        Ok(self.pipeline.run(self.request(&self.address, "Action.DoAction", index))?.map(|_| true))
+        Ok(self
+            .pipeline
+            .run(self.request(&self.address, "Action.DoAction", Some(index.into())))?
+            .map(|_| true))
     }
 
     async fn click_action(&self) -> Option<i32> {
-        // Qt's other actions skip the `clicked` signal or leave a menu open, unlike a real click.
-        let faithful = if self.toolkit() == Toolkit::Qt {
-            matches!(self.role, Role::Button | Role::Checkbox | Role::Radio | Role::Tab)
-        } else {
-            self.role.is_pressable()
+        let faithful = match self.toolkit() {
+            // Qt's other actions skip the `clicked` signal or leave a menu open, unlike a real click.
+            Toolkit::Qt => matches!(self.role, Role::Button | Role::Checkbox | Role::Radio | Role::Tab),
+            // For half a second after a scroll, Chromium still reports where things were before it.
+            Toolkit::Chromium if self.object.context.in_web => !matches!(
+                self.role,
+                Role::Canvas | Role::Textbox | Role::SpinButton | Role::Slider | Role::Document
+            ),
+            // Over the shared bus, a dialog that the action opens would hang the app.
+            Toolkit::Atk if self.pipeline.own_end(&self.address).is_none() => false,
+            _ => self.role.is_pressable(),
         };
         if !faithful && (!self.insist || self.role.is_item()) {
             return None;
@@ -118,7 +139,7 @@ impl Performer<'_> {
             _ if !self.insist => None,
             (Role::Textbox | Role::SpinButton, _) => self.focus().await,
             (_, Part::Row(row) | Part::Cell(row, _)) if self.toolkit() == Toolkit::Qt => {
-                self.request(&self.object.address, "Table.AddRowSelection", row).await
+                self.request(&self.object.address, "Table.AddRowSelection", Some(row.into())).await
             }
             (_, Part::Row(_) | Part::Cell(..)) => self.focus().await,
             (role, _) if role.is_item() => self.select_in_parent().await,
@@ -128,11 +149,16 @@ impl Performer<'_> {
 
     async fn select_in_parent(&self) -> Option<bool> {
         let index = self.pipeline.ask::<i32, _>(&self.address, "Accessible.GetIndexInParent", &());
-        self.request(&self.pipeline.parent(&self.address).await?, "Selection.SelectChild", index.await?).await
+        self.request(
+            &self.pipeline.parent(&self.address).await?,
+            "Selection.SelectChild",
+            Some(index.await?.into()),
+        )
+        .await
     }
 
     async fn focus(&self) -> Option<bool> {
-        self.request(&self.address, "Component.GrabFocus", ()).await
+        self.request(&self.address, "Component.GrabFocus", None).await
     }
 
     async fn other(&self, request: &Semantic<'_>) -> Option<bool> {
@@ -144,7 +170,9 @@ impl Performer<'_> {
             Semantic::Reveal if self.toolkit() == Toolkit::Atk && self.object.part != Part::Whole => {
                 self.focus().await
             }
-            Semantic::Reveal => self.request(address, "Component.ScrollTo", SCROLL_ANYWHERE).await,
+            Semantic::Reveal => {
+                self.request(address, "Component.ScrollTo", Some(SCROLL_ANYWHERE.into())).await
+            }
             Semantic::PlaceCaret(at) => {
                 self.sent.set(Some("Text.SetCaretOffset"));
                 text::place_caret(peer, pipeline, address, *at).await

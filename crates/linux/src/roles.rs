@@ -37,6 +37,8 @@ pub(crate) fn role(native: u32, context: &Context) -> Role {
         (32, 98) => Option,
         // Qt and LibreOffice call any bordered panel a frame.
         (native::FRAME | native::WINDOW, 1..) if parent != native::WINDOW => Group,
+        // GTK's choosers are widgets inside the real dialog.
+        (9 | 19 | 22, 1..) => Group,
         _ => match native {
             1 | 29 | 81 | 116 | 119 | 120 => Text,
             2 | 101 | 102 => Alert,

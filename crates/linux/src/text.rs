@@ -85,11 +85,12 @@ pub(crate) async fn edit(
     let (start, end) = (units.offset(old, range.start), units.offset(old, range.end));
     let inserted = units.offset(text, usize::MAX);
     if start < end {
-        pipeline.ask::<bool, _>(field, "EditableText.DeleteText", &(start, end)).await?;
+        pipeline.change(field, "EditableText.DeleteText", [start.into(), end.into()]).await?;
     }
     // GTK counts this length in bytes, Qt in UTF-16 units.
     let length = if peer.toolkit == Toolkit::Qt { inserted } else { text.len() as i32 };
-    let insertion = pipeline.ask::<bool, _>(field, "EditableText.InsertText", &(start, text, length)).await;
+    let insertion =
+        pipeline.change(field, "EditableText.InsertText", [start.into(), text.into(), length.into()]).await;
     if insertion.is_some() {
         // A field may take less than it was given, and Qt ignores a caret past the end.
         let length = pipeline.get::<i32>(field, "Text.CharacterCount").await.unwrap_or(i32::MAX);

@@ -136,6 +136,8 @@ class Delivery:
     point: Point | None
     #: False if the app never acknowledged the request.
     answered: bool
+    #: Its effect may take twice the usual time to show.
+    shows_late: bool
     #: The target after the element was scrolled into view, if it had to be.
     revealed: Snapshot | None
     native: _core.Delivery
@@ -171,7 +173,7 @@ class View:
         impact: Any = "moved" if sent["moved_pointer"] else "none"
         backend = InputBackend(backend=sent["route"], method=sent["method"], pointer_impact=impact)
         return Delivery(
-            backend, sent["point"] and Point(**sent["point"]), sent["answered"], native.revealed(), native
+            backend, sent["point"] and Point(**sent["point"]), sent["answered"], sent["shows_late"], native.revealed(), native
         )
 
     @_translated

@@ -44,9 +44,8 @@ class Invocation:
         state = state_folder(caller)
         try:
             trace_id = session_trace_id(state, options.get("session"), caller.cwd)
-        except ComputerUseError as error:
+        except ComputerUseError:
             if trace_must_work:
-                error.details["delivered"] = "no"
                 raise
             trace_id = new_trace_id()
         policy = options.get("policy")

@@ -66,7 +66,7 @@ def of_window(context: Context, window: Window, *, fresh: bool) -> Identity:
         )
     # A window's class tells Calc from Writer, and an app from the interpreter that runs it.
     # With no process behind it, though, it is only a claim.
-    ids = [*reversed(window.classes), *process.ids] if process.ids else []
+    ids = list(dict.fromkeys([*reversed(window.classes), process.name, *process.ids])) if process.ids else []
     return _identity(context, ids, context.adapter.launcher.identify(ids, context.caller.environ), process)
 
 

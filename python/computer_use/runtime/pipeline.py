@@ -67,12 +67,13 @@ def perform(context: Context, action: Action) -> Step:
 def _deliver_and_settle(scene: Scene, action: Action, subject: Subject, before: Observation) -> Settled:
     step, quirks = scene.step, scene.app.quirks
     route = action.input or (quirks.input if isinstance(action, Click | Type) else None)
-    step.delivered = "unknown"
+    step.delivered, step.delivering = "unknown", True
     delivery = scene.view.deliver(subject, action, route)
-    step.delivered = "yes" if delivery.answered else "unknown"
+    step.delivered, step.delivering = "yes" if delivery.answered else "unknown", False
     step.point, step.outcome["input_backend"] = delivery.point, delivery.input_backend
     wait_ms = action.timeout_ms if action.timeout_ms is not None else quirks.settle_ms
-    return settle(scene, before, delivery, EFFECT_WAIT if wait_ms is None else wait_ms / 1000)
+    usual = EFFECT_WAIT * 2 if delivery.shows_late else EFFECT_WAIT
+    return settle(scene, before, delivery, usual if wait_ms is None else wait_ms / 1000)
 
 
 def _report(scene: Scene, action: Action, before: Observation, settled: Settled) -> None:

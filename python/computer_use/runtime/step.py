@@ -34,6 +34,7 @@ class Step:
         #: What is typed stays out of all output until it is known not to be going into a password field.
         self.typed_in_the_open = False
         self.delivered = "no"
+        self.delivering = False
         self.status: Status = "passed"
         #: The compact form of the answer.
         self.text = ""
@@ -65,7 +66,7 @@ class Step:
     def _fail(self, error: ComputerUseError) -> None:
         self.status = "blocked" if error.code in _REFUSALS.values() else "failed"
         # The core knows best how far a delivery got. Before and after one, we do.
-        if self.delivered != "unknown" or "delivered" not in error.details:
+        if not (self.delivering and "delivered" in error.details):
             error.details["delivered"] = self.delivered
         error.data = self.data()
 

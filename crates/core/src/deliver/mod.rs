@@ -40,6 +40,8 @@ pub struct Delivery {
     pub answered: bool,
     /// Whether the user's pointer was moved, for this or in preparing for it.
     pub moved_pointer: bool,
+    /// It scrolled a web page, whose new positions a browser reports up to half a second late.
+    pub shows_late: bool,
     /// The target once the element had been scrolled into view, so that the scrolling is not taken for an effect.
     #[serde(skip)]
     pub revealed: Option<Arc<Snapshot>>,
@@ -49,7 +51,16 @@ pub struct Delivery {
 
 impl Delivery {
     fn new(route: Route, method: &'static str, point: Option<Point>) -> Self {
-        Self { route, method, point, answered: true, moved_pointer: false, revealed: None, expectation: None }
+        Self {
+            route,
+            method,
+            point,
+            answered: true,
+            moved_pointer: false,
+            shows_late: false,
+            revealed: None,
+            expectation: None,
+        }
     }
 }
 

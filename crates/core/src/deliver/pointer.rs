@@ -46,7 +46,8 @@ impl Courier<'_> {
             }
             (None, None) => self.subject.window()?.bounds.center(),
         };
-        self.send(&Input::Scroll { at, dx, dy })
+        let shows_late = self.subject.snapshot.elements.iter().any(|element| element.role == Role::Document);
+        Ok(Delivery { shows_late, ..self.send(&Input::Scroll { at, dx, dy })? })
     }
 
     /// A point on the element that is not on a control inside it, such as the button in a row.

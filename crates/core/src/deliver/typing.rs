@@ -14,7 +14,22 @@ fn invalid(message: String) -> Error {
 impl Courier<'_> {
     pub(super) fn press_key(&mut self, chord: Chord) -> Result<Delivery> {
         self.focus_element(&Input::Chord(chord))?;
+        if chord == Chord::named(NamedKey::Enter) {
+            self.wait_for_default_button()?;
+        }
         self.send(&Input::Chord(chord))
+    }
+
+    /// A dialog enables its button a moment after its field is filled in, and ignores Enter until then.
+    fn wait_for_default_button(&self) -> Result<()> {
+        let (snapshot, window) = (&self.subject.snapshot, self.subject.window()?.id);
+        let is_default = |e: &&Element| e.states.contains(States::DEFAULT) && e.inner.window == Some(window);
+        let Some(button) = snapshot.elements.iter().find(is_default) else { return Ok(()) };
+        let is_ready = || {
+            let node = self.desktop.read_one(&snapshot.family, button.handle(), self.deadline())?;
+            Ok(node.is_none_or(|node| !node.states.contains(States::DISABLED)))
+        };
+        self.wait_until(is_ready).map(drop)
     }
 
     pub(super) fn type_text(&mut self, text: &str, replace: bool, mut submit: bool) -> Result<Delivery> {

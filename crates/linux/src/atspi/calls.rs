@@ -3,6 +3,7 @@
 use computer_use_core::{Point, Rect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use zbus::wire::StructureBuilder;
 use zbus::{DynamicType, ObjectPath, OwnedObjectPath, OwnedVariant, Type, Variant};
 
 use super::NativeStates;
@@ -54,6 +55,26 @@ impl Pipeline {
         let (interface, member) = method.split_once('.').expect("a method is written Interface.Member");
         let reply = self.call(to, &["org.a11y.atspi.", interface].concat(), member, body);
         async { reply.await?.body().deserialize().ok() }
+    }
+
+    /// A call that changes something, and so may make the app open a modal dialog inside its handler.
+    ///
+    /// If the connection closes while GTK 3 is in there, the app's next key press deadlocks it for good,
+    /// whoever presses the key. So the call carries our end of the socket as one more argument. The app
+    /// ignores it, and holds it open for exactly as long as the handler runs, even if we exit.
+    pub async fn change<'b>(
+        &self,
+        to: &Address,
+        method: &str,
+        arguments: impl IntoIterator<Item = Variant<'b>>,
+    ) -> Option<bool> {
+        let anchor = self.own_end(to).map(|socket| Variant::Fd(socket.into()));
+        let arguments: Vec<_> = arguments.into_iter().chain(anchor).collect();
+        if arguments.is_empty() {
+            return self.ask(to, method, &()).await;
+        }
+        let body = arguments.into_iter().fold(StructureBuilder::new(), StructureBuilder::append_field);
+        self.ask(to, method, &body.build().ok()?).await
     }
 
     /// Reads `property`, which is written like a method.

@@ -25,6 +25,7 @@ bitflags::bitflags! {
         const INDETERMINATE = 1 << 32;
         const REQUIRED = 1 << 33;
         const INVALID_ENTRY = 1 << 36;
+        const IS_DEFAULT = 1 << 39;
         const READ_ONLY = 1 << 43;
     }
 }
@@ -43,6 +44,7 @@ impl NativeStates {
             (Self::INDETERMINATE, States::MIXED),
             (Self::SELECTED, States::SELECTED),
             (Self::EXPANDED, States::EXPANDED),
+            (Self::IS_DEFAULT, States::DEFAULT),
             (Self::BUSY, States::BUSY),
             (Self::REQUIRED, States::REQUIRED),
             (Self::INVALID_ENTRY, States::INVALID),

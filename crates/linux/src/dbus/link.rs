@@ -1,13 +1,17 @@
 //! One connection, to a bus or straight to an app.
 
-use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::OwnedFd;
+use std::io::{self, ErrorKind, IoSlice, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::net::{AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
+use rustix::net::{
+    AddressFamily, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, SocketAddrUnix, SocketFlags,
+    SocketType,
+};
 use zbus::address::transport::{Transport, UnixSocket};
 use zbus::message::{Message, PrimaryHeader};
 
@@ -39,7 +43,7 @@ impl Link {
         rustix::net::connect(&socket, &socket_address)?;
         let uid = rustix::process::geteuid().as_raw().to_string();
         let hex: String = uid.bytes().map(|digit| format!("{digit:02x}")).collect();
-        let outgoing = format!("\0AUTH EXTERNAL {hex}\r\nBEGIN\r\n").into_bytes();
+        let outgoing = format!("\0AUTH EXTERNAL {hex}\r\nNEGOTIATE_UNIX_FD\r\nBEGIN\r\n").into_bytes();
         let scratch = vec![0; READ_SIZE].into();
         Ok(Self { socket: socket.into(), outgoing, incoming: Vec::new(), scratch, authenticated: false })
     }
@@ -59,6 +63,19 @@ impl Link {
 
     pub fn queue(&mut self, message: &Message) {
         self.outgoing.extend_from_slice(message.data().bytes());
+    }
+
+    /// Sends a message at once, with the descriptors that it carries. Nothing else may be queued.
+    pub fn send_with_descriptors(&mut self, message: &Message) -> io::Result<()> {
+        let descriptors: Vec<_> = message.data().fds().iter().map(AsFd::as_fd).collect();
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        control.push(SendAncillaryMessage::ScmRights(&descriptors));
+        let bytes = message.data().bytes();
+        let sent =
+            rustix::net::sendmsg(&self.socket, &[IoSlice::new(bytes)], &mut control, SendFlags::NOSIGNAL)?;
+        self.outgoing.extend_from_slice(&bytes[sent..]);
+        Ok(())
     }
 
     /// Sends what is queued and hands over what has arrived, waiting up to `patience` for the socket.
@@ -105,7 +122,11 @@ impl Link {
         if self.authenticated {
             return Ok(0);
         }
-        let Some(end) = self.incoming.iter().position(|&byte| byte == b'\n') else { return Ok(0) };
+        // One line accepts us, and one answers the request to pass descriptors.
+        let Some((end, _)) = self.incoming.iter().enumerate().filter(|(_, byte)| **byte == b'\n').nth(1)
+        else {
+            return Ok(0);
+        };
         self.authenticated = self.incoming.starts_with(b"OK ");
         if self.authenticated { Ok(end + 1) } else { Err(ErrorKind::PermissionDenied.into()) }
     }

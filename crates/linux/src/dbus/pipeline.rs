@@ -116,6 +116,13 @@ impl Pipeline {
         Reply { pipeline: self, slot }
     }
 
+    /// A descriptor of our own end of the app's socket, if calls to `to` go over one.
+    pub fn own_end(&self, to: &Address) -> Option<std::os::fd::OwnedFd> {
+        let traffic = self.traffic.borrow();
+        let direct = traffic.channels.iter().find(|channel| channel.lane.peer.as_ref() == Some(&to.bus))?;
+        direct.link.as_ref()?.descriptor().ok()
+    }
+
     pub fn run<T>(&self, job: impl Future<Output = T>) -> Result<T> {
         let mut job = pin!(job);
         loop {
@@ -182,7 +189,11 @@ impl Channel {
             Some(link) => link,
             empty => empty.insert(self.lane.idle.lock().pop().map_or_else(|| self.lane.connect(), Ok)?),
         };
-        link.queue(message);
+        if message.data().fds().is_empty() {
+            link.queue(message);
+        } else {
+            link.send_with_descriptors(message)?;
+        }
         self.waiting.insert(message.primary_header().serial_num().get(), slot);
         if self.waiting.len().is_multiple_of(RUN) { link.flush() } else { Ok(()) }
     }

@@ -121,6 +121,7 @@ impl Pass {
         };
         let tidy = |name: String| match self.peer.toolkit {
             Toolkit::Gtk4 => super::gtk4::without_noise(name, reading),
+            Toolkit::Qt if name.starts_with("<p") || name.starts_with("<html") => without_markup(&name),
             _ if name.contains(EMBEDDED_OBJECT) => name.replace(EMBEDDED_OBJECT, ""),
             _ => name,
         };
@@ -239,4 +240,9 @@ impl Pass {
         (context.parent_role, context.parent_bounds) = (native_role, node.bounds);
         context
     }
+}
+
+/// Qt hands over a rich-text tooltip as it was written.
+fn without_markup(html: &str) -> String {
+    html.split('<').filter_map(|tag_and_text| Some(tag_and_text.split_once('>')?.1)).collect()
 }

@@ -1,0 +1,54 @@
+import subprocess
+import sys
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from computer_use import Computer, ComputerUseError
+from tests.checks import eventually
+
+collect_ignore_glob = [] if sys.platform == "linux" else ["*"]
+
+
+def end(pid):
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        for doomed in [*process.children(recursive=True), process]:
+            with suppress(psutil.NoSuchProcess):
+                doomed.kill()
+
+
+@pytest.fixture
+def start():
+    """Starts a program as a user would, and gives its pid once it has a window."""
+    started = []
+
+    def start(*command, **settings):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        started.append(process := subprocess.Popen(command, **quiet, **settings))
+        with Computer() as onlooker:
+            eventually(lambda: process.pid in [window.pid for window in onlooker.windows()], 40)
+        return process.pid
+
+    yield start
+    for process in started:
+        end(process.pid)
+        process.wait()
+
+
+@pytest.fixture
+def open_app(computer):
+    """`computer.open`, for apps that end with the test."""
+    pids = []
+
+    def open_app(*arguments, **settings):
+        app = computer.open(*arguments, **settings)
+        pids.append(app._fields["pid"])
+        return app
+
+    yield open_app
+    for pid in pids:
+        end(pid)
+    with suppress(ComputerUseError):
+        eventually(lambda: not set(pids) & {window.pid for window in computer.windows()})

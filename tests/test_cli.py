@@ -1,0 +1,138 @@
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+APP = ["--app", "Fake Target App", "--fake"]
+DOCS = Path(__file__).parents[1]
+
+
+def element(data, name):
+    return next(element for element in data["observation"]["elements"] if element.get("name") == name)
+
+
+def test_observe_and_click_by_ref_work_as_two_commands(cli):
+    seen = cli.data("observe", *APP)
+    assert set(seen) == {"status", "traceId", "tracePath", "target", "action", "result", "observation"}
+    assert set(element(seen, "Primary")) == {"id", "role", "name", "bounds", "parent"}
+    clicked = cli.data("click", "--fake", "--ref", element(seen, "Primary")["id"])
+    assert clicked["traceId"] == seen["traceId"]
+    assert [changed["name"] for changed in clicked["result"]["changes"]["changed"]] == ["Count: 1"]
+
+
+def test_positional_forms_and_the_description(cli):
+    cli.data("click", *APP, "--description", "click button named Primary")
+    cli.data("type", *APP, "--keyword", "Main Input", "--", "-5 鸭")
+    cli.data("key", *APP, "BACKSPACE", "--keyword", "Main Input")
+    cli.data("scroll", *APP, "down", "2")
+    seen = cli.data("observe", *APP)
+    assert element(seen, "Main Input")["value"] == "-5 "
+    assert element(seen, "Count: 1") and element(seen, "Row 7") and element(seen, "Row 14")
+    bounds = element(seen, "Remember me")["bounds"]
+    assert cli.data("click", *APP, bounds["x"] + 1, bounds["y"] + 1)["result"]["effect"] == "confirmed"
+    assert [found["name"] for found in cli.data("find", *APP, "row 10")["elements"]] == ["Row 10", "Row 100"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        ([], "UNKNOWN_COMMAND"),
+        (["clack"], "UNKNOWN_COMMAND"),
+        (["observe"], "MISSING_APP_NAME"),
+        (["capabilities"], "MISSING_APP_NAME"),
+        (["capabilities", "--app", "no such app"], "APP_CAPABILITY_NOT_FOUND"),
+        (["observe", "--fake", "--app", "no such app"], "TARGET_NOT_FOUND"),
+        (["observe", *APP, "--mac-helper", "x"], "INVALID_RUN_MODE"),
+        (["observe", *APP, "--frehs"], "INVALID_ACTION_INPUT"),
+        (["observe", *APP, "--max-elements", "many"], "INVALID_ACTION_INPUT"),
+        (["observe", *APP, "--policy", "missing.yaml"], "INVALID_CONFIG"),
+        (["observe", "--fake", "--app", b"\xff"], "INVALID_ACTION_INPUT"),
+        (["click", *APP], "INVALID_ACTION_INPUT"),
+        (["click", *APP, "--keyword", " "], "INVALID_ACTION_INPUT"),
+        (["click", *APP, "--x", "1"], "INVALID_ACTION_INPUT"),
+        (["click", *APP, "-5", "-5"], "INVALID_ACTION_INPUT"),
+        (["click", *APP, "--role", "buton"], "INVALID_ACTION_INPUT"),
+        (["click", *APP, "--ref", "12"], "INVALID_ACTION_INPUT"),
+        (["click", *APP, "--ref", "e1", "--keyword", "Primary"], "INVALID_ACTION_INPUT"),
+        (["click", "--fake", "--ref", "e999999999"], "STALE_REF"),
+        (["type", *APP, "two", "words"], "INVALID_ACTION_INPUT"),
+        (["type", *APP, "--keyword", "Primary", "a b"], "INVALID_ACTION_INPUT"),
+        (["type", *APP, "--keyword", "Main Input", "\x1b"], "INVALID_ACTION_INPUT"),
+        (["key", *APP, "ctrl+nothing"], "INVALID_ACTION_INPUT"),
+        (["key", *APP, "Enter", "--input", "ax-semantic"], "UNSUPPORTED"),
+        (["scroll", *APP, "sideways"], "INVALID_ACTION_INPUT"),
+        (["observe", "--fake", "--app", "Terminal"], "POLICY_BLOCKED"),
+        (["trace", "--last"], "TRACE_NOT_FOUND"),
+    ],
+)
+def test_a_mistake_is_one_json_document_with_its_code(cli, arguments, code):
+    assert cli.code("--no-daemon", *arguments) == code
+
+
+def test_formats(cli):
+    assert cli.run("observe", *APP, "--pretty").stdout.startswith(b'{\n  "ok": true')
+    outline = cli.run("observe", *APP, "--format", "text").stdout.decode()
+    assert re.search(r'^ e\d+ button "Primary"$', outline, re.MULTILINE)
+    assert cli.run("observe", *APP, env={"COMPUTER_USE_FORMAT": "text"}).stdout.decode() == outline
+    assert cli.run("click", "--format", "text").stdout.startswith(b"error INVALID_ACTION_INPUT: ")
+    assert b"--keyword" in cli.run("click", "--help").stdout
+    for listing in (
+        ["apps"],
+        ["windows"],
+        ["doctor"],
+        ["capabilities", "--app", "Safari"],
+        ["trace", "--last"],
+    ):
+        assert cli.run(*listing, "--fake", "--format", "text").returncode == 0
+
+
+def test_listings(cli):
+    assert cli.data("capabilities", "--app", "safari")["capability"]["appId"] == "com.apple.Safari"
+    assert "Safari" in [app["displayName"] for app in cli.data("apps")["apps"]]
+    running = {
+        app["displayName"]: app["supportLevel"] for app in cli.data("apps", "--running", "--fake")["apps"]
+    }
+    assert running == {"Fake Target App": "generic", "Terminal": "blocked"}
+    assert [window["title"] for window in cli.data("windows", "--fake")["windows"]] == ["Fake Target App", ""]
+
+
+def test_policy_check_decides_and_does_nothing(cli):
+    assert cli.data("policy-check", "click", *APP, "--keyword", "Primary")["policy"]["status"] == "allowed"
+    assert element(cli.data("observe", *APP), "Count: 0")
+    for arguments in (
+        ["--app", "Terminal"],
+        ["--app", "Terminal", "type", "ls"],
+        ["observe", "--app", "iTerm2"],
+    ):
+        policy = cli.data("policy-check", "--fake", *arguments)["policy"]
+        assert (policy["status"], policy["ruleId"]) == ("blocked", "blocked.self.terminal")
+
+
+def test_the_thin_client_imports_neither_click_nor_pydantic(cli):
+    cli.data("observe", *APP)
+    done = cli.run("observe", *APP, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+    assert json.loads(done.stdout)["ok"]
+    assert "computer_use.entry" in imported
+    assert not imported & {"click", "pydantic", "computer_use._core", "json", "typing"}
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/cli.md", "docs/python.md"])
+def test_the_examples_in_the_docs_that_use_the_fake_desktop_run(cli, page):
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+    programs = [code for language, code in blocks if language == "python" and "fake=True" in code]
+    commands = [
+        line
+        for language, code in blocks
+        for line in code.splitlines()
+        if language == "sh" and "--fake" in line
+    ]
+    assert programs or commands
+    for program in programs:
+        subprocess.run([sys.executable, "-c", program], check=True)
+    for command in commands:
+        assert cli.run(*shlex.split(command, comments=True)[1:]).returncode == 0, command
