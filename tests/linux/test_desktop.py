@@ -112,9 +112,13 @@ def test_doctor_reads_a_real_window_and_names_the_fix_when_there_is_no_desktop(c
 
 
 def test_a_gtk3_dialog_that_we_opened_still_takes_keys_after_we_have_gone(cli, computer, tmp_path):
-    with FixtureApp.launch("gtk3", {"title": "Asks", "widgets": [button("Ask", opens=QUESTION)]}, tmp_path) as fixture:
+    with FixtureApp.launch(
+        "gtk3", {"title": "Asks", "widgets": [button("Ask", opens=QUESTION)]}, tmp_path
+    ) as fixture:
         ready(computer, fixture, "Ask")  # GTK shows keys to the bus only while someone is listening.
-        pressed = cli.data("click", "--pid", fixture.pid, "--keyword", "Ask", "--no-daemon", "--timeout-ms", 10_000)
+        pressed = cli.data(
+            "click", "--pid", fixture.pid, "--keyword", "Ask", "--no-daemon", "--timeout-ms", 10_000
+        )
         assert pressed["result"]["inputBackend"]["backend"] == "ax-semantic"
         subprocess.run(["xdotool", "key", "Escape"], check=True)
         assert fixture.wait_for("close") == [{"event": "close", "title": "Question"}]
