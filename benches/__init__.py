@@ -1,0 +1,1 @@
+"""Times the product beside its peers, on one private desktop. Run it with `scripts/bench`."""

@@ -1,0 +1,36 @@
+"""The product's own calls, as they are timed."""
+
+import subprocess
+from typing import Any
+
+from benches.processes import installed
+from benches.timing import Contender, Reading
+from computer_use.api import App
+
+
+def observer(app: App, name: str = "ours", **options: Any) -> Contender:
+    def observe() -> Reading:
+        seen = app.observe(**options)
+        seen.text()
+        return Reading(len(seen.snapshot))
+
+    return Contender(name, observe)
+
+
+def command(*arguments: object) -> bytes:
+    """Runs `computer-use` as a shell would."""
+    return output_of(installed("computer-use"), *map(str, arguments))
+
+
+def output_of(*words: str) -> bytes:
+    done = subprocess.run(words, capture_output=True)
+    if done.returncode:
+        raise RuntimeError(f"{words[1]} failed: {(done.stdout + done.stderr).decode()[:300]}")
+    return done.stdout
+
+
+def command_observer(pid: int, *flags: str) -> Contender:
+    def observe() -> None:
+        command("observe", "--pid", pid, "--format", "text", *flags)
+
+    return Contender("ours, CLI", observe)
