@@ -27,10 +27,13 @@ Measure = Callable[[str, Desktop, Namespace], Iterator[Line]]
 def parse() -> Namespace:
     parser = ArgumentParser(prog="scripts/bench", description=__doc__)
     rows, apps = list(table.TITLES), list(APPS)
-    for flag, metavar, choices in (("--only", "ROW", rows), ("--apps", "APP", apps)):
-        parser.add_argument(
-            flag, nargs="+", metavar=metavar, choices=choices, default=choices, help=", ".join(choices)
-        )
+    usual = [row for row in rows if row != "memory"]
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--only", nargs="+", metavar="ROW", choices=rows, default=usual, help=", ".join(rows))
+    which.add_argument(
+        "--all", dest="only", action="store_const", const=rows, help="add the memory row, which takes minutes"
+    )
+    parser.add_argument("--apps", nargs="+", metavar="APP", choices=apps, default=apps, help=", ".join(apps))
     parser.add_argument("--samples", type=int, default=15, help="for each contender; a slow one gets fewer")
     parser.add_argument("--steps", type=int, default=10_000, help="in the memory row")
     parser.add_argument(
@@ -87,6 +90,8 @@ def main() -> int:
     options = parse()
     lines, machine = run(options), describe_machine()
     print(*table.render(lines), sep="\n")
+    if skipped := [row for row in table.TITLES if row not in options.only]:
+        print(f"Not run: {', '.join(skipped)}. --all runs every row.")
 
     compared, regressions = baseline.compare(lines, machine)
     if compared:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from computer_use.api import Element, Observation
@@ -15,7 +16,12 @@ PEER_CONTROLS = {
     *("menu", "menu item", "check menu item", "radio menu item"),
 }
 #: One of these in the right place does not stand for the control.
-OUR_CONTAINERS = {"generic", "group", "window", "dialog", "document", "toolbar", "tablist", "row", "cell"}
+NOT_CONTROLS = {
+    *("generic", "group", "window", "dialog", "document", "toolbar", "tablist", "row", "cell"),
+    *("text", "img"),
+}
+#: A control with no more than this many pixels in view is under the window's edge, or was never laid out.
+SLIVER = 4
 
 
 class Box(NamedTuple):
@@ -39,23 +45,33 @@ class Box(NamedTuple):
         return Box(x, y, right - x, bottom - y)
 
 
-def compare(seen: Observation, listing: list[dict[str, Any]], screen: Box) -> tuple[int, list[str]]:
-    """How many of the peer's controls are on the screen, and those of them that we miss."""
-    ours = [element for element in seen.elements if element.bounds and element.role not in OUR_CONTAINERS]
+@dataclass
+class Comparison:
+    on_screen: int = 0
+    missed: list[str] = field(default_factory=list)
+    #: We list these, but only the peer has a name for them. cua-driver guesses some from nearby text.
+    unnamed: list[str] = field(default_factory=list)
+
+
+def compare(seen: Observation, listing: list[dict[str, Any]], screen: Box) -> Comparison:
+    ours = [element for element in seen.elements if element.bounds and element.role not in NOT_CONTROLS]
     controls = [control for control in listing if control["role"] in PEER_CONTROLS]
-    right, down = _shift(ours, controls)
     window = Box.of(seen.windows[0].bounds).cut_to(screen)
-    on_screen, misses = 0, []
+    # Only a part of LibreOffice's window is shifted.
+    shifts = {(0, 0), _shift(ours, controls)}
+    comparison = Comparison()
     for control in controls:
-        visible = window
-        for x, y, width, height in [control["box"], *control.get("clips", [])]:
-            visible = visible.cut_to(Box(x + right, y + down, width, height))
-        # Toolkits give a widget that was never laid out a size of one pixel.
-        if min(visible.width, visible.height) > 1:
-            on_screen += 1
-            if not any(_is_same(element, control["name"], visible, window) for element in ours):
-                misses.append(f"{control['role']} {control['name']!r} at {tuple(visible)}")
-    return on_screen, misses
+        places = [_visible_part(control, shift, window) for shift in shifts]
+        if not (places := [place for place in places if min(place.width, place.height) > SLIVER]):
+            continue
+        comparison.on_screen += 1
+        there = [found for found in ours if any(_is_at(found, control, place, window) for place in places)]
+        # cua-driver names an unlabelled field by its value.
+        names = {_plain(text) for found in there for text in (found.name, found.value, "")}
+        if _plain(control["name"]) not in names:
+            kind = comparison.unnamed if any(not found.name for found in there) else comparison.missed
+            kind.append(f"{control['role']} {control['name']!r} at {tuple(control['box'])}")
+    return comparison
 
 
 def _shift(ours: list[Element], controls: list[dict[str, Any]]) -> tuple[int, int]:
@@ -69,12 +85,24 @@ def _shift(ours: list[Element], controls: list[dict[str, Any]]) -> tuple[int, in
     return max(shifts, key=shifts.get, default=(0, 0))
 
 
-def _is_same(element: Element, name: str, visible: Box, window: Box) -> bool:
-    box = Box.of(element.bounds).cut_to(window)
-    if 2 * box.cut_to(visible).area < max(box.area, visible.area):
+def _visible_part(control: dict[str, Any], shift: tuple[int, int], window: Box) -> Box:
+    visible = window
+    for x, y, width, height in [control["box"], *control.get("clips", [])]:
+        visible = visible.cut_to(Box(x + shift[0], y + shift[1], width, height))
+    return visible
+
+
+def _is_at(element: Element, control: dict[str, Any], place: Box, window: Box) -> bool:
+    # LibreOffice also lists a menu bar that it does not draw, a little to the side of the real one.
+    if control["role"] == "menu":
+        return element.role == "menuitem" and _plain(element.name) == _plain(control["name"])
+    # A combo box and the field in it nearly coincide, but neither stands for the other.
+    if control["role"] == "combo box" and element.role == "textbox":
         return False
-    # cua-driver names an unlabelled field by its value.
-    return _plain(name) in ("", _plain(element.name), _plain(element.value))
+    if control["role"] == "text" and element.role == "combobox":
+        return False
+    box = Box.of(element.bounds).cut_to(window)
+    return 2 * box.cut_to(place).area >= max(box.area, place.area)
 
 
 def _plain(name: str) -> str:

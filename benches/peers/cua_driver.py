@@ -34,8 +34,8 @@ class CuaDriver(PeerProcess):
 
     def token(self, name: str) -> str:
         """For the element of this name in the last observation."""
-        if not (row := re.search(rf'\[(\d+)\] [a-z ]+ "{re.escape(name)}"', self.text)):
-            raise PeerFailed(f'fails: it does not list "{name}"')
+        if not (row := re.search(rf'\[(\d+)\] [a-z ]+ "{re.escape(name)}[ "]', self.text)):
+            raise PeerFailed(f'fails: it gives no handle for "{name}"')
         return f"{self._snapshot_id}:{row[1]}"
 
     def click(self, token: str) -> None:

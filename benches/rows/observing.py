@@ -110,12 +110,14 @@ def _controls(name: str, running: Running, cua: CuaDriver, xa11y: Worker | None)
     compared = missed = 0
     for peer, listing in listers.items():
         try:
-            on_screen, misses = coverage.compare(seen, listing(), coverage.Box(0, 0, *SCREEN))
+            found = coverage.compare(seen, listing(), coverage.Box(0, 0, *SCREEN))
         except PeerFailed as failure:
             notes.append(f"{peer} {failure}")
             continue
-        compared, missed = compared + on_screen, missed + len(misses)
-        notes += [f"{peer} lists {on_screen} on the screen", *(f"  we miss {miss}" for miss in misses)]
+        compared, missed = compared + found.on_screen, missed + len(found.missed)
+        notes.append(f"{peer} lists {found.on_screen} on the screen")
+        notes += [f"  we miss {control}" for control in found.missed]
+        notes += [f"  we list, without its name, {control}" for control in found.unnamed]
     verdict = Verdict("controls missed", missed if compared else None, unit="", at_most=0)
     return Line("controls", name, verdicts=[verdict], notes=notes)
 
