@@ -10,7 +10,7 @@ from typing import Any
 from benches.findings import Line
 
 FILE = Path(__file__).with_name("baseline.json")
-#: Runs of the same code differ by less than this.
+#: Leaves room for noise. A busy machine can still exceed it.
 TOLERANCE = 1.3
 
 
