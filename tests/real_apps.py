@@ -42,11 +42,8 @@ def write_sheet(path, rows):
     """A flat OpenDocument spreadsheet, which is one XML file."""
 
     def cell(value):
-        kind = (
-            'office:value-type="string"'
-            if isinstance(value, str)
-            else f'office:value-type="float" office:value="{value}"'
-        )
+        number = f'office:value-type="float" office:value="{value}"'
+        kind = 'office:value-type="string"' if isinstance(value, str) else number
         return f"<table:table-cell {kind}><text:p>{value}</text:p></table:table-cell>"
 
     table = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)

@@ -77,7 +77,8 @@ def test_formats(cli):
     assert cli.run("observe", *APP, "--pretty").stdout.startswith(b'{\n  "ok": true')
     outline = cli.run("observe", *APP, "--format", "text").stdout.decode()
     assert re.search(r'^ e\d+ button "Primary"$', outline, re.MULTILINE)
-    assert cli.run("observe", *APP, env={"COMPUTER_USE_FORMAT": "text"}).stdout.decode() == outline
+    again = cli.run("observe", *APP, env={"COMPUTER_USE_FORMAT": "text"}).stdout.decode()
+    assert again.splitlines()[:-1] == outline.splitlines()[:-1]
     assert cli.run("click", "--format", "text").stdout.startswith(b"error INVALID_ACTION_INPUT: ")
     assert b"--keyword" in cli.run("click", "--help").stdout
     for listing in (
@@ -136,3 +137,32 @@ def test_the_examples_in_the_docs_that_use_the_fake_desktop_run(cli, page):
         subprocess.run([sys.executable, "-c", program], check=True)
     for command in commands:
         assert cli.run(*shlex.split(command, comments=True)[1:]).returncode == 0, command
+
+
+def test_since_gives_exactly_what_turns_one_observation_into_the_next(cli):
+    first = cli.data("observe", *APP)["observation"]
+    cli.data("click", *APP, "--keyword", "Primary")
+    cli.data("scroll", *APP, "down")
+    since = cli.data("observe", *APP, "--since", first["id"])["observation"]
+    assert "elements" not in since
+    changes, rebuilt = since["changes"], {element["id"]: element for element in first["elements"]}
+    rebuilt |= {element["id"]: element for element in changes["added"] + changes["changed"]}
+    for removed in changes["removed"]:
+        del rebuilt[removed["id"]]
+    now = cli.data("observe", *APP, "--since", "o-forgotten")["observation"]
+    assert rebuilt == {element["id"]: element for element in now["elements"]}
+    assert cli.data("observe", *APP, "--since", now["id"])["observation"]["changes"] == {
+        "added": [],
+        "changed": [],
+        "removed": [],
+    }
+
+
+def test_bench_times_looks_and_changes_nothing(cli):
+    timings = cli.data("bench", *APP, "--samples", 3)["timings"]
+    assert [(timing["name"], timing["samples"], timing["elements"]) for timing in timings] == [
+        ("observe --fresh", 3, 15),
+        ("observe", 3, 15),
+        ("find --role button", 3, 1),
+    ]
+    assert element(cli.data("observe", *APP), "Count: 0")

@@ -113,7 +113,7 @@ def test_racing_starts_share_one_daemon(cli):
 def test_a_client_of_another_version_makes_it_leave_without_doing_the_command(cli):
     cli.data("observe", *APP)
     old = daemon(cli)
-    assert send(b"another " + wire.encode_request(["version"])) == b""
+    assert send(wire.GREETING + b"of another build\0laid out in another way") == b""
     cli.data("observe", *APP)
     assert daemon(cli) not in (None, old)
 
@@ -133,6 +133,12 @@ def test_a_command_that_it_dies_in_is_unknown_and_is_not_sent_again(cli):
 def test_nonsense_does_it_no_harm(cli):
     cli.data("observe", *APP)
     pid = daemon(cli)
-    for nonsense in (b"", b"\0", b"\xff" * 99, wire.build() + b"\0/\0009", wire.build() + b"\0relative\x000"):
+    for nonsense in (
+        b"",
+        b"\0",
+        b"\xff" * 99,
+        wire.build() + b"-\0/\x009",
+        wire.build() + b"-\0relative\x000",
+    ):
         assert send(nonsense) == b""
     assert daemon(cli) == pid

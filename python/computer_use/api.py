@@ -2,7 +2,7 @@
 
 import builtins
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -26,6 +26,7 @@ from computer_use.protocol.requests import (
 )
 from computer_use.protocol.results import ActionResult, Decision, Diagnosis
 from computer_use.runtime import doctor, knowledge, opening, pipeline, rehearsal
+from computer_use.runtime.batch import run_batch
 from computer_use.runtime.context import Context, state_folder
 from computer_use.runtime.knowledge import Capability
 from computer_use.runtime.observation import Observation
@@ -97,9 +98,7 @@ class Computer:
     ) -> "App":
         """Starts an app unless it is running, or opens a file, and waits for the window."""
         request = Open.of(app=app, path=None if path is None else os.fspath(path), timeout_ms=timeout_ms)
-        target = opening.open_app(self._context(), request).target
-        assert target is not None
-        return self.app(pid=target.pid, window=None if path is None else target.window_id)
+        return App(self, opening.address_of(request, opening.open_app(self._context(), request)))
 
     def apps(self, *, running: bool = False) -> list[Capability]:
         return knowledge.apps(self._context(), running=running)
@@ -191,11 +190,17 @@ class App(_Aim):
         *,
         fresh: bool = False,
         offscreen: bool = False,
+        since: str | None = None,
         max_elements: int | None = None,
         timeout_ms: int | None = None,
     ) -> Observation:
         request = Observe.of(
-            **self._fields, fresh=fresh, offscreen=offscreen, max_elements=max_elements, timeout_ms=timeout_ms
+            **self._fields,
+            fresh=fresh,
+            offscreen=offscreen,
+            since=since,
+            max_elements=max_elements,
+            timeout_ms=timeout_ms,
         )
         return pipeline.observe(self._computer._context(), request)[1]
 
@@ -212,6 +217,12 @@ class App(_Aim):
         query = {"keyword": keyword, "role": role, "within": within, "nth": nth, "contains": contains}
         Find.of(**query)  # With nothing to look for, an action would go to the focused element instead.
         return Locator(self._computer, self._fields | query)
+
+    def batch(self, steps: Sequence[str | Mapping[str, Any]]) -> list[ActionResult]:
+        """Runs steps such as `{"click": {"keyword": "Save"}}` or `"press key mod+s"` until one fails."""
+        return [
+            step.result() for step in run_batch(self._computer._context(), steps, Observe.of(**self._fields))
+        ]
 
     def ref(self, ref: str) -> Locator:
         return Locator(self._computer, self._fields | {"ref": str(ref)})

@@ -1,11 +1,13 @@
 """Reads the YAML files that people write."""
 
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast
 
 import yaml
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic_core import from_json
 
 from computer_use.protocol.base import Model
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -61,18 +63,20 @@ def _invalid(path: Path, line: int | None, problem: str) -> ComputerUseError:
     )
 
 
+def parse_data(path: Path, content: bytes) -> Any:
+    """Lists, mappings and text, from YAML or JSON, for a file that has no model."""
+    if len(content) <= MAX_BYTES:
+        # YAML cannot read JSON that has tabs, or emoji escaped as most programs escape them.
+        with suppress(ValueError):
+            return from_json(content)
+    return _Document(path).read(content)
+
+
 @lru_cache(maxsize=32)
 def _parse(path: Path, content: bytes, model: type[Config]) -> Config:
-    if len(content) > MAX_BYTES:
-        raise _invalid(path, None, f"the file is larger than {MAX_BYTES} bytes.")
     document = _Document(path)
     try:
         return model.model_validate(document.read(content))
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise _invalid(path, line, f"{error.problem}.") from None
-    except yaml.YAMLError:
-        raise _invalid(path, None, "this is not UTF-8 or UTF-16 text.") from None
     except ValidationError as error:
         # A misspelt key also makes the right one go missing, and is the better thing to report.
         first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
@@ -93,6 +97,17 @@ class _Document:
         self._lines: dict[_Location, int] = {}
 
     def read(self, content: bytes) -> Any:
+        if len(content) > MAX_BYTES:
+            raise _invalid(self._path, None, f"the file is larger than {MAX_BYTES} bytes.")
+        try:
+            return self._compose(content)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else None
+            raise _invalid(self._path, line, f"{error.problem}.") from None
+        except yaml.YAMLError:
+            raise _invalid(self._path, None, "this is not UTF-8 or UTF-16 text.") from None
+
+    def _compose(self, content: bytes) -> Any:
         depth = 0
         # The composer recurses in C, so nesting is checked before it runs.
         for event in yaml.parse(content, yaml.CBaseLoader):

@@ -86,9 +86,23 @@ impl Desktop {
         self.inner.parse_chord(text).map(|chord| chord.to_string()).map_err(raise)
     }
 
-    fn observe(&self, py: Python, look: &str, offscreen: bool) -> PyResult<Snapshot> {
-        let (look, scope) = (from_json(look)?, if offscreen { Scope::Everything } else { Scope::Visible });
-        detached(py, || self.inner.observe(&look, scope).map(Snapshot))
+    fn observe(&self, py: Python, look: &str, offscreen: bool, fresh: bool) -> PyResult<Snapshot> {
+        let look = from_json(look)?;
+        let read = || match (offscreen, fresh) {
+            (true, _) => self.inner.observe(&look, Scope::Everything),
+            (false, true) => self.inner.observe(&look, Scope::Visible),
+            (false, false) => self.inner.observe_cached(&look),
+        };
+        detached(py, read).map(Snapshot)
+    }
+
+    fn search(&self, py: Python, look: &str, query: &str) -> PyResult<Snapshot> {
+        let (look, query) = (from_json(look)?, from_json(query)?);
+        detached(py, || self.inner.search(&look, &query).map(Snapshot))
+    }
+
+    fn cache_hits(&self) -> u64 {
+        self.inner.cache_hits()
     }
 
     fn target_of(&self, id: &str) -> PyResult<(Pid, core::WindowId)> {

@@ -19,6 +19,13 @@ pub(crate) struct Changes {
     outline: String,
 }
 
+impl Changes {
+    fn of(changes: &core::Changes) -> Self {
+        let (json, outline) = (to_json(changes), changes.outline());
+        Self { significant: changes.significant, only_closed_menu: changes.only_closed_menu, json, outline }
+    }
+}
+
 impl Snapshot {
     fn subject(&self, index: Option<usize>) -> Subject {
         Subject(core::Subject { snapshot: self.0.clone(), index })
@@ -56,14 +63,11 @@ impl Snapshot {
     }
 
     fn changes_since(&self, before: &Self) -> Changes {
-        let changes = core::Changes::between(&before.0, &self.0);
-        let (json, outline) = (to_json(&changes), changes.outline());
-        Changes {
-            significant: changes.significant,
-            only_closed_menu: changes.only_closed_menu,
-            json,
-            outline,
-        }
+        Changes::of(&core::Changes::between(&before.0, &self.0))
+    }
+
+    fn exact_changes_since(&self, before: &Self) -> Changes {
+        Changes::of(&core::Changes::exact(&before.0, &self.0))
     }
 
     fn find(&self, py: Python, query: &str) -> PyResult<(String, String)> {

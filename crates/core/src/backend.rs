@@ -1,9 +1,10 @@
 use std::ops::Range;
+use std::time::Instant;
 
 use serde::Serialize;
 
 use crate::{Activity, App, Deadline, Handle, Input, Modifiers, Node, Pid, Point, Rect, Result, Route};
-use crate::{Surface, Window, WindowId};
+use crate::{Sieve, Surface, Window, WindowId};
 
 /// What one operating system has to provide.
 ///
@@ -35,6 +36,12 @@ pub trait Backend: Send + Sync {
 
     /// Starts one pass over an app's tree. `family` is a window followed by its dialogs.
     fn reader(&self, family: &[Window], scope: Scope, deadline: Deadline) -> Result<Box<dyn Reader + '_>>;
+
+    /// Marks this moment for [`Backend::is_unchanged`]. `None` if a later change could go unnoticed.
+    fn stamp(&self, family: &[Window]) -> Option<Stamp>;
+
+    /// Whether it is certain that reading the family now would give what it gave at `stamp`.
+    fn is_unchanged(&self, family: &[Window], stamp: Stamp) -> bool;
 
     /// The whole text of a field and its selection, or `None` if it has none that can be read.
     fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>>;
@@ -73,6 +80,9 @@ pub trait Reader {
     /// The family's windows in order, then its open menus. Windows with no tree are left out.
     fn roots(&mut self) -> Result<Vec<Root>>;
 
+    /// Allows the pass to leave out what cannot pass the sieve. It is called before [`Reader::roots`].
+    fn narrow(&mut self, _sieve: &Sieve) {}
+
     /// Reads a batch in as few round trips as the system allows. `None` is an element that has gone.
     ///
     /// An app that does not answer is an error, never an empty node.
@@ -93,6 +103,13 @@ impl Scope {
     pub fn value_limit(self) -> usize {
         if self == Self::Everything { 1_000_000 } else { 2_000 }
     }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Stamp {
+    /// The app's count in [`Activity`].
+    pub events: u64,
+    pub taken: Instant,
 }
 
 #[derive(Debug, Clone)]

@@ -5,16 +5,18 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::Deserialize;
 
+use crate::cache::Cache;
 use crate::element::Witness;
 use crate::refs::Refs;
 use crate::walk::walk;
 use crate::{Backend, Code, Deadline, Element, Error, Handle, Node, Presence, Purpose, Query, Ref, Result};
-use crate::{Scope, Shield, Snapshot, States, Target, Window, filter};
+use crate::{Scope, Shield, Sieve, Snapshot, States, Target, Window, filter};
 
 /// One desktop: a backend, and the refs that have been handed out for it.
 pub struct Desktop {
     pub(crate) backend: Arc<dyn Backend>,
     refs: Mutex<Refs>,
+    pub(crate) cache: Cache,
     pub(crate) input_lock: PathBuf,
 }
 
@@ -76,7 +78,12 @@ pub(crate) fn stale(id: Ref, why: &str) -> Error {
 impl Desktop {
     /// `counter` is the ref counter that the user's processes share; `input_lock` is this desktop's.
     pub fn new(backend: Arc<dyn Backend>, counter: &Path, input_lock: &Path) -> Self {
-        Self { backend, refs: Mutex::new(Refs::new(counter.to_owned())), input_lock: input_lock.to_owned() }
+        Self {
+            backend,
+            cache: Cache::default(),
+            refs: Mutex::new(Refs::new(counter.to_owned())),
+            input_lock: input_lock.to_owned(),
+        }
     }
 
     pub fn backend(&self) -> &dyn Backend {
@@ -85,21 +92,68 @@ impl Desktop {
 
     /// Reads the target. A window that has closed, or whose app has, gives an empty snapshot.
     pub fn observe(&self, look: &Look, scope: Scope) -> Result<Arc<Snapshot>> {
-        let (target, deadline) = (look.target, look.deadline());
-        let mut other_windows = self.backend.windows_of(target.pid, deadline)?;
-        let mut family = target.family(&other_windows);
-        other_windows.retain(|window| !family.contains(window));
-        let (mut elements, mut gaps) = (Vec::new(), Vec::new());
+        self.read(look, self.windows_of(look)?, scope, None)
+    }
+
+    /// What [`Desktop::observe`] would give for [`Scope::Visible`], without reading if nothing has changed.
+    pub fn observe_cached(&self, look: &Look) -> Result<Arc<Snapshot>> {
+        let windows = self.windows_of(look)?;
+        let is_current = |kept: &Snapshot, stamp| {
+            (&kept.family, &kept.other_windows) == (&windows.0, &windows.1)
+                && self.backend.is_unchanged(&kept.family, stamp)
+        };
+        match self.cache.get(look, is_current) {
+            Some(snapshot) => Ok(snapshot),
+            None => self.read(look, windows, Scope::Visible, None),
+        }
+    }
+
+    /// How many looks have been answered without reading.
+    pub fn cache_hits(&self) -> u64 {
+        self.cache.hits()
+    }
+
+    /// Every element that could match the query, off screen too, with as little else as the backend can manage.
+    pub fn search(&self, look: &Look, query: &Query) -> Result<Arc<Snapshot>> {
+        self.read(look, self.windows_of(look)?, Scope::Everything, Sieve::for_query(query))
+    }
+
+    /// The target's family, and the app's other windows.
+    fn windows_of(&self, look: &Look) -> Result<(Vec<Window>, Vec<Window>)> {
+        let mut others = self.backend.windows_of(look.target.pid, look.deadline())?;
+        let family = look.target.family(&others);
+        others.retain(|window| !family.contains(window));
+        Ok((family, others))
+    }
+
+    fn read(
+        &self,
+        look: &Look,
+        windows: (Vec<Window>, Vec<Window>),
+        scope: Scope,
+        sieve: Option<Sieve>,
+    ) -> Result<Arc<Snapshot>> {
+        let (target, deadline, (mut family, other_windows)) = (look.target, look.deadline(), windows);
+        let (mut elements, mut gaps, mut stamp) = (Vec::new(), Vec::new(), None);
         if !family.is_empty() {
-            let reader = self.backend.reader(&family, scope, deadline);
-            match reader.and_then(|mut reader| walk(&mut *reader, &family, scope, deadline)) {
+            stamp = self.backend.stamp(&family);
+            let tree = self.backend.reader(&family, scope, deadline).and_then(|mut reader| {
+                sieve.iter().for_each(|sieve| reader.narrow(sieve));
+                walk(&mut *reader, &family, scope, deadline)
+            });
+            match tree {
                 Ok(tree) => (elements, gaps) = (filter::flatten(&tree, &look.shields), tree.gaps),
                 Err(error) if error.code == Code::AppExited => family.clear(),
                 Err(error) => return Err(error),
             }
         }
         self.refs.lock().assign(target, &mut elements)?;
-        Ok(Arc::new(Snapshot { target, scope, family, other_windows, elements, gaps }.with_element_gaps()))
+        let snapshot =
+            Arc::new(Snapshot { target, scope, family, other_windows, elements, gaps }.with_element_gaps());
+        if scope == Scope::Visible {
+            self.cache.put(look, stamp, &snapshot);
+        }
+        Ok(snapshot)
     }
 
     /// The target in which a ref was last seen.
@@ -116,8 +170,7 @@ impl Desktop {
         query: &Query,
         purpose: Purpose,
     ) -> Result<Subject> {
-        let snapshot =
-            if visible.settles(query, purpose) { visible } else { self.observe(look, Scope::Everything)? };
+        let snapshot = if visible.settles(query, purpose) { visible } else { self.search(look, query)? };
         Ok(Subject { index: Some(snapshot.choose(query, purpose)?), snapshot })
     }
 
@@ -130,7 +183,9 @@ impl Desktop {
         let node = self.recheck(&visible.family, id, &binding.own, &binding.context, look.deadline())?;
         let handle = &binding.own.handle;
         let elsewhere = visible.position_of(handle).is_none() && node.presence != Presence::Hidden;
-        let snapshot = if elsewhere { self.observe(look, Scope::Everything)? } else { visible };
+        let by_name = Some(binding.own.name.clone()).filter(|name| !name.trim().is_empty());
+        let query = Query { role: Some(binding.own.role), keyword: by_name, ..Query::default() };
+        let snapshot = if elsewhere { self.search(look, &query)? } else { visible };
         match snapshot
             .position_of(handle)
             .filter(|&index| !snapshot.elements[index].states.contains(States::HIDDEN))

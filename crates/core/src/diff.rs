@@ -64,6 +64,21 @@ impl<'a> Changes<'a> {
         changes.only_closed_menu = in_menus && !beyond_menus;
         changes
     }
+
+    /// Enough to turn one list of elements into the other: moves count, and a renamed element is a new one.
+    pub fn exact(before: &'a Snapshot, after: &'a Snapshot) -> Self {
+        let mut gone: FxHashMap<_, _> = before.elements.iter().map(|element| (element.id, element)).collect();
+        let mut changes = Self::default();
+        for element in &after.elements {
+            match gone.remove(&element.id) {
+                None => changes.added.push(element),
+                Some(old) if !old.same_as(element) => changes.changed.push(element),
+                Some(_) => {}
+            }
+        }
+        changes.removed = before.elements.iter().filter(|element| gone.contains_key(&element.id)).collect();
+        changes
+    }
 }
 
 /// Some elements come and go with the pointer or the focus alone.

@@ -33,7 +33,7 @@ fn judge(node: &Node, parent: Option<&Element>) -> Verdict {
         Separator if !node.states.contains(States::FOCUSED) => Verdict::SkipSubtree,
         role if role.is_control() || node.pending || node.unlisted > 0 => Verdict::Include,
         Cell if matches!(parent.role, Row | Grid) => Verdict::Include,
-        _ if node.scrolls && blank => Verdict::IncludeIfFilled,
+        _ if node.scrolls && blank && !node.role.is_collection() => Verdict::IncludeIfFilled,
         _ if node.scrolls => Verdict::Include,
         Terminal | Canvas | ProgressBar | Meter => Verdict::Include,
         _ if node.states.contains(States::FOCUSED) => Verdict::Include,

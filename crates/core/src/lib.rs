@@ -4,6 +4,7 @@
 
 mod activity;
 mod backend;
+mod cache;
 mod deadline;
 mod deliver;
 mod desktop;
@@ -24,13 +25,16 @@ mod ref_numbers;
 mod refs;
 mod role;
 mod shield;
+mod sieve;
 mod snapshot;
 mod state;
 mod walk;
 mod window;
 
 pub use activity::Activity;
-pub use backend::{Backend, Check, CheckStatus, Image, Performed, Reader, Root, Scope, Semantic, TextState};
+pub use backend::{
+    Backend, Check, CheckStatus, Image, Performed, Reader, Root, Scope, Semantic, Stamp, TextState,
+};
 pub use deadline::Deadline;
 pub use deliver::{Action, Delivery, Evidence, ReadBack};
 pub use desktop::{Desktop, Look, Subject};
@@ -46,6 +50,7 @@ pub use keys::{Chord, Key, Modifiers, NamedKey};
 pub use node::{Node, Presence};
 pub use role::Role;
 pub use shield::Shield;
+pub use sieve::Sieve;
 pub use snapshot::Snapshot;
 pub use state::States;
 pub use window::{App, Pid, Surface, Target, Window, WindowId};

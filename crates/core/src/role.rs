@@ -91,6 +91,11 @@ impl Role {
         self.is_pressable() || matches!(self, Textbox | SpinButton | Slider | ScrollBar)
     }
 
+    pub fn has_value(self) -> bool {
+        use Role::*;
+        matches!(self, Textbox | Combobox | SpinButton | Slider | ScrollBar | ProgressBar | Meter | Terminal)
+    }
+
     /// A member of a list, tree or table. A click selects it.
     pub fn is_item(self) -> bool {
         use Role::*;

@@ -1,7 +1,7 @@
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Error, Handle, Image, Input, Performed, Pid,
 };
-use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Surface, TextState, Window};
+use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
 
@@ -70,6 +70,14 @@ impl Backend for FakeBackend {
 
     fn reader(&self, family: &[Window], scope: Scope, _: Deadline) -> Result<Box<dyn Reader + '_>> {
         Ok(Box::new(FakeReader { world: &self.world, family: family.to_vec(), scope }))
+    }
+
+    fn stamp(&self, family: &[Window]) -> Option<Stamp> {
+        Some(Stamp { events: self.activity.count(family.first()?.pid), taken: std::time::Instant::now() })
+    }
+
+    fn is_unchanged(&self, family: &[Window], stamp: Stamp) -> bool {
+        self.stamp(family).is_some_and(|now| now.events == stamp.events)
     }
 
     fn text_state(&self, field: &Handle, _: Deadline) -> Result<Option<TextState>> {

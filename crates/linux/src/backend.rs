@@ -3,13 +3,13 @@ use std::sync::Arc;
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Handle, Image, Input, Performed, Pid, Point,
 };
-use computer_use_core::{Reader, Result, Route, Scope, Semantic, Surface, TextState, Window};
+use computer_use_core::{Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 use parking_lot::Mutex;
 
 use crate::atspi::Bus;
 use crate::tree::{Object, TreeReader};
 use crate::x11::Display;
-use crate::{actions, apps, capture, checks, input, text, wayland};
+use crate::{actions, apps, capture, checks, freshness, input, text, wayland};
 
 const INPUT: &str = "pointer and key input";
 
@@ -87,6 +87,14 @@ impl Backend for LinuxBackend {
     fn reader(&self, family: &[Window], scope: Scope, deadline: Deadline) -> Result<Box<dyn Reader + '_>> {
         family.iter().take(1).try_for_each(|window| apps::require_running(window.pid))?;
         Ok(Box::new(TreeReader::new(self, family, scope, deadline)))
+    }
+
+    fn stamp(&self, family: &[Window]) -> Option<Stamp> {
+        freshness::stamp(self, family)
+    }
+
+    fn is_unchanged(&self, family: &[Window], stamp: Stamp) -> bool {
+        freshness::is_unchanged(self, family, stamp).is_some()
     }
 
     fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>> {

@@ -9,6 +9,7 @@ mod capture;
 mod checks;
 mod dbus;
 mod events;
+mod freshness;
 mod input;
 mod keymap;
 mod roles;

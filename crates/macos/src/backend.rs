@@ -3,7 +3,7 @@ use std::sync::Arc;
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Handle, Image, Input, Modifiers, Performed, Pid,
 };
-use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Surface, TextState, Window};
+use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 
 use crate::apps::{self, Apps};
 use crate::ax::Ax;
@@ -74,6 +74,16 @@ impl Backend for MacBackend {
     fn reader(&self, family: &[Window], scope: Scope, deadline: Deadline) -> Result<Box<dyn Reader + '_>> {
         let ax = self.ax(family.first().map_or(0, |window| window.pid), deadline);
         Ok(Box::new(TreeReader { backend: self, ax, family: family.to_vec(), scope, waking: None }))
+    }
+
+    /// Apps send no notification for many changes, and macOS reports drawing only to a screen recorder.
+    /// With no way to prove a window unchanged, every look reads it.
+    fn stamp(&self, _: &[Window]) -> Option<Stamp> {
+        None
+    }
+
+    fn is_unchanged(&self, _: &[Window], _: Stamp) -> bool {
+        false
     }
 
     fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>> {

@@ -14,7 +14,7 @@ from computer_use._core import Snapshot, Subject
 from computer_use.adapters.launch import Launcher, launcher_for
 from computer_use.protocol.elements import Element, Point, Process, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Action, Click, Key, Route, Scroll, Selecting, Type
+from computer_use.protocol.requests import Action, Click, Key, Request, Route, Scroll, Selecting, Type
 from computer_use.protocol.results import Check, InputBackend
 
 P = ParamSpec("P")
@@ -70,6 +70,15 @@ def search(snapshot: Snapshot, request: Selecting) -> tuple[list[Element], str]:
     return parse_list(Element, elements), text
 
 
+@_translated
+def check_names(adapter: "NativeAdapter", request: Request) -> None:
+    """Fails now on a role or key that does not exist, as running the request would later."""
+    if isinstance(request, Selecting):
+        _query(request)
+    if chord := getattr(request, "key", None) or getattr(request, "modifiers", None):
+        adapter.spell_chord(chord)
+
+
 def _query(request: Selecting) -> dict[str, Any]:
     role = request.role and _core.role_name(request.role)
     return request.model_dump(include={"keyword", "within", "nth", "contains"}) | {"role": role}
@@ -120,6 +129,9 @@ class NativeAdapter:
         """A count of the app's events, as soon as it differs from `seen` or `timeout` seconds have passed."""
         return self._desktop.activity(pid, seen, timeout)
 
+    def cache_hits(self) -> int:
+        return self._desktop.cache_hits()
+
     def view(self, pid: int, window: int, shields: list[dict[str, Any]], timeout_ms: int | None) -> "View":
         look = {"target": {"pid": pid, "window": window}, "shields": shields, "timeoutMs": timeout_ms}
         return View(self._desktop, _json(look))
@@ -151,8 +163,13 @@ class View:
     _look: str
 
     @_translated
-    def observe(self, offscreen: bool = False) -> Snapshot:
-        return self._desktop.observe(self._look, offscreen)
+    def observe(self, *, offscreen: bool = False, fresh: bool = False) -> Snapshot:
+        return self._desktop.observe(self._look, offscreen, fresh)
+
+    @_translated
+    def search(self, request: Selecting) -> Snapshot:
+        """All that could match, and as little else as possible."""
+        return self._desktop.search(self._look, _json(_query(request)))
 
     @_translated
     def resolve(self, visible: Snapshot, ref: str) -> Subject:
@@ -173,7 +190,12 @@ class View:
         impact: Any = "moved" if sent["moved_pointer"] else "none"
         backend = InputBackend(backend=sent["route"], method=sent["method"], pointer_impact=impact)
         return Delivery(
-            backend, sent["point"] and Point(**sent["point"]), sent["answered"], sent["shows_late"], native.revealed(), native
+            backend,
+            sent["point"] and Point(**sent["point"]),
+            sent["answered"],
+            sent["shows_late"],
+            native.revealed(),
+            native,
         )
 
     @_translated

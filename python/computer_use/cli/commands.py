@@ -1,6 +1,7 @@
 """The commands."""
 
 import platform
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,10 +13,13 @@ from computer_use.cli.flags import flags_of, request_from
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
 from computer_use.cli.tree import Group
+from computer_use.config_files import parse_data
 from computer_use.daemon import control
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Action, Find, Observe, Open, Request
-from computer_use.runtime import doctor, knowledge, opening, pipeline, rehearsal, self_test
+from computer_use.protocol.requests import Observe, Request
+from computer_use.protocol.steps import TARGET_FIELDS
+from computer_use.runtime import doctor, knowledge, latency, pipeline, rehearsal, self_test
+from computer_use.runtime.batch import batch_data, run_batch, run_one
 from computer_use.runtime.context import state_folder
 from computer_use.trace import last_run
 
@@ -27,25 +31,46 @@ root = Group(
 )
 
 
+def _target_flags() -> list[click.Parameter]:
+    return [flag for flag in flags_of(Observe) if flag.name in TARGET_FIELDS]
+
+
 def _run_request(invocation: Invocation, request: Request) -> Reply:
-    context = invocation.context()
-    match request:
-        case Observe():
-            step, seen = pipeline.observe(context, request)
-            return Reply(lambda: step.data() | {"observation": seen.as_json()}, seen.text)
-        case Find():
-            step, elements, notes = pipeline.find(context, request)
-            return Reply(
-                lambda: step.data() | notes | {"elements": [e.as_json() for e in elements]}, lambda: step.text
-            )
-        case Open():
-            step = opening.open_app(context, request)
-        case Action():
-            step = pipeline.perform(context, request)
-    return Reply(step.data, lambda: step.text)
+    step = run_one(invocation.context(), request)
+    return Reply(step.answer, step.text)
 
 
 root.define_requests(pipeline.COMMAND, _run_request)
+
+
+@root.define("batch", "batch", click.Argument(["file"]), *_target_flags())
+def batch(invocation: Invocation, file: str, **target: Any) -> Reply:
+    """Run the steps in a YAML or JSON file (- for standard input), stopping at the first failure.
+
+    A step is a command with its fields, such as `click: {keyword: Save}`, or a sentence: open APP, observe,
+    click ROLE named NAME, type TEXT into NAME, press key CHORD, scroll DIRECTION [NOTCHES].
+    """
+    context = invocation.context()
+    steps = run_batch(context, parse_data(Path(file), invocation.read(file)), Observe.of(**target))
+    return Reply(
+        lambda: batch_data(context, [step.answer() for step in steps]),
+        lambda: "\n".join(step.text() for step in steps),
+    )
+
+
+@root.define(
+    "bench",
+    "bench",
+    *_target_flags(),
+    click.Option(["--samples"], type=click.IntRange(1, 1000), default=20, help="For each timing."),
+)
+def bench(invocation: Invocation, samples: int, **target: Any) -> Reply:
+    """Time looking at an app, with policy and trace on. Nothing is done to it."""
+    timings = latency.measure(invocation.context(), Observe.of(**target), samples)
+    return Reply(
+        lambda: {"timings": [timing.as_json() for timing in timings]},
+        lambda: "\n".join(map(texts.timing, timings)),
+    )
 
 
 def _check_policy(invocation: Invocation, request: Request) -> Reply:
@@ -62,7 +87,7 @@ def _check_looking(context: click.Context, /, **fields: Any) -> Reply | None:
 policy_check = Group(
     "policy-check",
     "policy.check",
-    [flag for flag in flags_of(Observe) if flag.name in ("app", "pid", "window_title", "window")],
+    _target_flags(),
     callback=_check_looking,
     invoke_without_command=True,
     help="Say what policy would decide, and do nothing. With no action, it judges looking at the app.",

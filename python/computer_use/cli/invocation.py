@@ -3,6 +3,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from computer_use.daemon.wire import read_input
 from computer_use.protocol.caller import Caller
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.runtime.context import Context, state_folder
@@ -12,6 +13,10 @@ from computer_use.trace import new_trace_id, session_trace_id
 
 class Elsewhere(Exception):
     """The command belongs in the daemon and this is the caller, or the other way round. Nothing was done."""
+
+
+class NeedsInput(Exception):
+    """Only the caller can read this file, so it must send the command again with the content."""
 
 
 @dataclass
@@ -24,6 +29,21 @@ class Invocation:
     #: The flags that every command takes.
     options: dict[str, Any] = field(default_factory=dict)
     command: str = "unknown"
+    #: What the caller has read for us.
+    supplied: bytes | None = None
+
+    def read(self, file: str) -> bytes:
+        """`-` is the caller's standard input."""
+        if self.supplied is not None:
+            return self.supplied
+        if self.resident is not None and (file == "-" or file.startswith(("/dev/", "/proc/"))):
+            raise NeedsInput(file)
+        try:
+            return read_input(file if file == "-" else str(self.caller.cwd / file))
+        except OSError as error:
+            raise ComputerUseError(
+                ErrorCode.INVALID_ACTION_INPUT, f"Cannot read {file}: {error.strerror}.", {"delivered": "no"}
+            ) from None
 
     def require_own_process(self) -> None:
         if self.resident is not None:

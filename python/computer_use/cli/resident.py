@@ -3,8 +3,9 @@
 import os
 
 from computer_use import places
-from computer_use.cli.invocation import Elsewhere, Invocation
+from computer_use.cli.invocation import Elsewhere, Invocation, NeedsInput
 from computer_use.cli.run import run
+from computer_use.daemon import wire
 from computer_use.daemon.server import Server
 from computer_use.protocol.caller import Caller
 from computer_use.runtime.session import Desktop
@@ -14,11 +15,14 @@ def main() -> None:
     # macOS gives the keyboard layout only to the main thread, and commands run on others.
     desktops = {False: Desktop.open(False, os.environ)} if places.SYSTEM == "macos" else {}
 
-    def handle(arguments: list[str], caller: Caller) -> tuple[int, bytes] | None:
+    def handle(arguments: list[str], caller: Caller, supplied: bytes | None) -> bytes:
         try:
-            return run(arguments, Invocation(caller, desktops))
+            status, output = run(arguments, Invocation(caller, desktops, supplied=supplied))
         except Elsewhere:
-            return None
+            return wire.RUN_IT_YOURSELF
+        except NeedsInput as wanted:
+            return wire.SEND_INPUT + os.fsencode(wanted.args[0])
+        return wire.DONE + bytes([status]) + output + wire.END
 
     Server(handle).serve()
 

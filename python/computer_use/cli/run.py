@@ -6,7 +6,7 @@ import click
 
 from computer_use.cli.commands import root
 from computer_use.cli.flags import Shown
-from computer_use.cli.invocation import Elsewhere, Invocation
+from computer_use.cli.invocation import Elsewhere, Invocation, NeedsInput
 from computer_use.cli.output import failure, lines, success
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
@@ -30,7 +30,7 @@ def run(arguments: list[str], invocation: Invocation) -> tuple[int, bytes]:
         return failure(
             invocation, ComputerUseError(code, f"{error.format_message()} See --help.", {"delivered": "no"})
         )
-    except Elsewhere:
+    except (Elsewhere, NeedsInput):
         raise
     except Exception as error:
         traceback.print_exc()

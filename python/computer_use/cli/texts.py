@@ -5,6 +5,7 @@ from typing import Any
 from computer_use.protocol.elements import Window
 from computer_use.protocol.results import Diagnosis
 from computer_use.runtime.knowledge import Capability
+from computer_use.runtime.latency import Timing
 
 
 def app(found: Capability) -> str:
@@ -26,6 +27,11 @@ def diagnosis(found: Diagnosis) -> str:
             f"doctor: {found.status}",
         ]
     )
+
+
+def timing(found: Timing) -> str:
+    times = f"{found.median_ms:9.1f} ms median{found.p95_ms:9.1f} ms p95"
+    return f"{found.name:20}{times}  {found.elements} elements"
 
 
 def trace(run: dict[str, Any]) -> str:

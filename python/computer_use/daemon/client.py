@@ -14,7 +14,7 @@ class DaemonDied(Exception):
     """It took the command and never answered, so the command may have been done."""
 
 
-def ask(arguments: list[str]) -> tuple[int, bytes] | None:
+def ask(arguments: list[str], supplied: bytes | None = None) -> tuple[int, bytes] | None:
     """The exit status and output, or `None` if no daemon took the command, in which case nothing was done."""
     if sys.platform == "win32":
         return None
@@ -23,7 +23,7 @@ def ask(arguments: list[str]) -> tuple[int, bytes] | None:
         try:
             connection.settimeout(ACCEPTS_WITHIN)
             connection.connect(places.daemon_stem(os.environ) + ".sock")
-            connection.sendall(wire.encode_request(arguments))
+            connection.sendall(wire.encode_request(arguments, supplied))
             connection.shutdown(_socket.SHUT_WR)
             if connection.recv(1) != wire.ACCEPTED:
                 return None
@@ -34,6 +34,12 @@ def ask(arguments: list[str]) -> tuple[int, bytes] | None:
         connection.close()
     if answer == wire.RUN_IT_YOURSELF:
         return None
+    if answer.startswith(wire.SEND_INPUT):
+        try:
+            supplied = wire.read_input(os.fsdecode(answer[1:]))
+        except OSError:
+            supplied = b""
+        return ask(arguments, supplied)
     if len(answer) > 2 and answer.startswith(wire.DONE) and answer.endswith(wire.END):
         return answer[1], answer[2:-1]
     raise DaemonDied

@@ -21,8 +21,8 @@ from computer_use.protocol.caller import Caller, lineage_of
 IDLE_SECONDS = 30 * 60
 REQUEST_ARRIVES_WITHIN = 5
 
-#: Gives the exit status and output, or `None` for a command that the caller must run itself.
-Handler = Callable[[list[str], Caller], tuple[int, bytes] | None]
+#: Takes the arguments, the caller and any file that it sent. Gives the answer as it goes on the wire.
+Handler = Callable[[list[str], Caller, bytes | None], bytes]
 
 
 class Server:
@@ -73,18 +73,15 @@ class Server:
                 return
             connection.settimeout(REQUEST_ARRIVES_WITHIN)
             with connection.makefile("rb") as stream:
-                build, cwd, arguments, environ = wire.decode_request(stream.read(wire.MAX_REQUEST + 1))
-            if build != self._build:
+                request = stream.read(wire.MAX_REQUEST + 1)
+            if request.startswith(wire.GREETING) and not request.startswith(self._build):
                 # The client starts a daemon of its own version once this one is out of the way.
                 self._stop_said.send(b".")
                 self._withdrawn.wait(STOPS_WITHIN)
                 return
+            cwd, arguments, environ, supplied = wire.decode_request(request)
             caller = Caller(lineage_of(pid), Path(cwd), environ)
             connection.sendall(wire.ACCEPTED)
-            answer = self._handler(arguments, caller)
+            answer = self._handler(arguments, caller, supplied)
             self._last_active = time.monotonic()
-            connection.sendall(
-                wire.RUN_IT_YOURSELF
-                if answer is None
-                else wire.DONE + bytes([answer[0]]) + answer[1] + wire.END
-            )
+            connection.sendall(answer)

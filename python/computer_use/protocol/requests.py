@@ -30,7 +30,7 @@ class Request(Model):
     )
 
     @classmethod
-    def of(cls, **fields: Any) -> Self:
+    def of(cls, /, **fields: Any) -> Self:
         """Validates fields from a user. The error never repeats a value, which could be a password."""
         try:
             return cls(**{name: value for name, value in fields.items() if value is not None})
@@ -73,6 +73,7 @@ class Observe(Targeted):
 
     fresh: bool = Field(False, description="Skip every cache.")
     offscreen: bool = Field(False, description="Also read what is scrolled away or in closed menus.")
+    since: _Name | None = Field(None, description="Give only what has changed since this observation.")
     max_elements: int | None = Field(None, gt=0, lt=2**32, description="Give at most this many elements.")
 
 

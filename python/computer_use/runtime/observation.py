@@ -8,6 +8,7 @@ from computer_use.adapters import Snapshot
 from computer_use.adapters.native import element_of, parse_list
 from computer_use.protocol.base import now
 from computer_use.protocol.elements import Element, Gap, Target, Window
+from computer_use.protocol.results import Changes
 
 
 class Observation:
@@ -20,6 +21,8 @@ class Observation:
         self.timestamp = now()
         self.target = target
         self.snapshot = snapshot
+        #: The id and content of the earlier observation that this one is reported against, if any.
+        self.base: tuple[str, Snapshot] | None = None
 
     @cached_property
     def elements(self) -> list[Element]:
@@ -40,8 +43,16 @@ class Observation:
         return element.id if element else None
 
     def text(self) -> str:
-        """The outline: a line for each element, then one for each gap."""
-        return self.snapshot.outline()
+        """The outline: a line for each element, or with `since` each change, then one for each gap."""
+        if self.base is None:
+            return self.snapshot.outline()
+        changes = self.snapshot.exact_changes_since(self.base[1]).outline or "Nothing has changed."
+        return "\n".join([changes, *(f"gap {gap.code}: {gap.message}" for gap in self.gaps)])
+
+    @cached_property
+    def changes(self) -> Changes | None:
+        """Since the observation named by `since`, if that is still remembered."""
+        return self.base and Changes.model_validate_json(self.snapshot.exact_changes_since(self.base[1]).json)
 
     def heading(self) -> dict[str, Any]:
         """All but the elements."""
@@ -56,6 +67,8 @@ class Observation:
         }
 
     def as_json(self) -> dict[str, Any]:
+        if self.base and self.changes:
+            return {**self.heading(), "since": self.base[0], "changes": self.changes.as_json()}
         return {**self.heading(), "elements": from_json(self.snapshot.elements())}
 
     def __repr__(self) -> str:

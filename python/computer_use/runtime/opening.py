@@ -38,10 +38,16 @@ def open_app(context: Context, request: Open) -> Step:
         _wait_for_tree(Scene(context, step, request, resolved), 0 if was_running else TREE_WAIT)
         step.outcome["effect"] = "confirmed"
         state = "was running already" if was_running else "is open"
-        step.text = (
+        step.text = lambda: (
             f"{resolved.app.facts.name} {state}: pid {window.pid}, window {window.id} {window.title!r}"
         )
         return step
+
+
+def address_of(request: Open, step: Step) -> dict[str, int | None]:
+    """How to name what was opened. A file has a window of its own, while an app's first may be a prompt."""
+    assert step.target is not None
+    return {"pid": step.target.pid, "window": None if request.path is None else step.target.window_id}
 
 
 def plan(context: Context, request: Open) -> tuple[Identity, Facts]:

@@ -19,33 +19,48 @@ from computer_use.runtime.subjects import resolve_subject
 COMMAND = "action.run"
 #: More than this would not be seen at a glance, and would swamp a model.
 DEFAULT_MAX_ELEMENTS = 2000
+#: A bigger observation is not kept for `--since`, so that the daemon stays small.
+MAX_REMEMBERED_ELEMENTS = 5000
 
 
 def observe(context: Context, request: Observe) -> tuple[Step, Observation]:
     with Step(context, COMMAND, request) as step:
         scene = Scene(context, step, request, targets.resolve(context, request))
-        seen = scene.look(offscreen=request.offscreen)
+        seen = scene.look(scene.view.observe(offscreen=request.offscreen, fresh=request.fresh))
         scene.show(seen, whole=not request.offscreen)
         limit = request.max_elements or (None if request.offscreen else DEFAULT_MAX_ELEMENTS)
         if limit is not None and len(seen.snapshot) > limit:
             seen = Observation(seen.snapshot.limited_to(limit), seen.target)
         step.after = step.store(seen)
+        _compare_with_earlier(context, request, seen)
+        step.details, step.text = (
+            lambda: {"observation": seen.as_json()},
+            lambda: f"{seen.text()}\nobservation {seen.id}",
+        )
         return step, seen
 
 
-def find(context: Context, request: Find) -> tuple[Step, list[Element], dict[str, Any]]:
-    """Returns the matches, and what else the caller should know of the window."""
+def _compare_with_earlier(context: Context, request: Observe, seen: Observation) -> None:
+    given, view = context.session.given, (seen.target.window_id, request.offscreen)
+    if request.since and (earlier := given.get(request.since)) and earlier[:2] == view:
+        seen.base = (request.since, earlier[2])
+    if len(seen.snapshot) <= MAX_REMEMBERED_ELEMENTS:
+        given.put(seen.id, (*view, seen.snapshot))
+
+
+def find(context: Context, request: Find) -> tuple[Step, list[Element]]:
     with Step(context, COMMAND, request) as step:
         scene = Scene(context, step, request, targets.resolve(context, request))
-        seen = scene.look(offscreen=True)
-        elements, step.text = search(seen.snapshot, request)
+        seen = scene.look(scene.view.search(request))
+        elements, text = search(seen.snapshot, request)
         scene.show(seen, whole=False)
         notes: dict[str, Any] = {"gaps": [gap.as_json() for gap in seen.gaps]}
         if dialog := element_of(seen.snapshot.modal()):
             notes["dialog"] = dialog.as_json()
-            step.text += f"\nA modal dialog is open: {dialog.id} {dialog.name!r}"
-        step.text = step.text.strip() or "No matches."
-        return step, elements, notes
+            text += f"\nA modal dialog is open: {dialog.id} {dialog.name!r}"
+        step.details = lambda: {"elements": [element.as_json() for element in elements], **notes}
+        step.text = lambda: text.strip() or "No matches."
+        return step, elements
 
 
 def perform(context: Context, action: Action) -> Step:
@@ -90,7 +105,7 @@ def _report(scene: Scene, action: Action, before: Observation, settled: Settled)
     said = {"confirmed": "confirmed", "changed": "the app changed", "none": "sent, but no effect was seen"}[
         settled.effect
     ]
-    step.text = (
+    step.text = lambda: (
         f"{action.kind}{f' {step.element.id}' if step.element else ''}: {said}\n{changes.outline}".rstrip()
     )
 

@@ -56,8 +56,9 @@ class Scene:
         self.step.target = self.target
         return seen
 
-    def look(self, *, offscreen: bool = False) -> Observation:
-        seen = self.observation(self.view.observe(offscreen))
+    def look(self, snapshot: Snapshot | None = None) -> Observation:
+        """What is visible, or `snapshot`, of a window that must still be open."""
+        seen = self.observation(self.view.observe() if snapshot is None else snapshot)
         if not seen.windows:
             self.context.adapter.process(self.pid)
             raise ComputerUseError(

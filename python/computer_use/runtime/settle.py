@@ -47,7 +47,7 @@ def _watch(scene: Scene, before: Observation, delivery: Delivery, wait: float) -
     while True:
         events = adapter.activity(scene.pid)
         verdict, in_the_clear, contradiction = _read_back(scene, before, delivery)
-        after = require_whole(scene.observation(scene.view.observe()))
+        after = require_whole(scene.observation(scene.view.observe(fresh=True)))
         changes, now = after.snapshot.changes_since(baseline), time.monotonic()
         effect: Effect = (
             "confirmed" if verdict.startswith("confirmed") else "changed" if changes.significant else "none"

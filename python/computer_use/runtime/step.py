@@ -1,6 +1,7 @@
 """One command's part of the trace, and the answer that is built up alongside it."""
 
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from types import TracebackType
 from typing import Any, Self
@@ -36,8 +37,9 @@ class Step:
         self.delivered = "no"
         self.delivering = False
         self.status: Status = "passed"
-        #: The compact form of the answer.
-        self.text = ""
+        #: What the command adds to `data`, and the compact form of its answer. Only one of them is wanted.
+        self.details: Callable[[], dict[str, Any]] = dict
+        self.text: Callable[[], str] = str
 
     def __enter__(self) -> Self:
         self._write(
@@ -137,6 +139,9 @@ class Step:
                 "result": self.result().as_json(),
             }
         return data
+
+    def answer(self) -> dict[str, Any]:
+        return self.data() | self.details()
 
     def _write_result(self, error: dict[str, Any] | None) -> None:
         # The changes can be worked out from the two observations.

@@ -34,7 +34,9 @@ def unwritable_as_error(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         message = f"Cannot trace to {path}: {error.strerror or error}. Fix that, or set COMPUTER_USE_HOME."
-        raise ComputerUseError(ErrorCode.TRACE_UNWRITABLE, message, {"path": str(path), "delivered": "no"}) from None
+        raise ComputerUseError(
+            ErrorCode.TRACE_UNWRITABLE, message, {"path": str(path), "delivered": "no"}
+        ) from None
 
 
 class Trace:

@@ -84,6 +84,7 @@ impl Desktop {
         forced: Option<Route>,
     ) -> Result<Delivery> {
         subject.require_operable()?;
+        self.cache.forget(look.target);
         let mut courier =
             Courier { desktop: self, look, subject, forced, moved_pointer: false, input_lock: None };
         courier.recheck()?;

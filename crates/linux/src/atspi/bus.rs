@@ -89,6 +89,7 @@ impl Bus {
             join_all(roots.into_iter().map(&with_pid)).await.into_iter().flatten().collect()
         })?;
         self.peers.lock().retain(|name, _| apps.iter().any(|(_, root)| root.bus == *name));
+        self.events.keep_following(|name| apps.iter().any(|(_, root)| &*root.bus == name));
         Ok(apps)
     }
 

@@ -12,7 +12,7 @@ use crate::dbus::{Address, join_all};
 #[derive(Debug, Clone, Default)]
 pub(super) struct Prefetched {
     pub kind: Option<(NativeStates, u32)>,
-    pub name: String,
+    pub name: Option<String>,
     pub child_count: i32,
     /// `None` if the bulk read did not account for them.
     pub children: Option<Vec<Address>>,
@@ -45,7 +45,8 @@ impl Pass {
             let complete = *child_count >= 0 && family.iter().map(|(index, _)| *index).eq(0..*child_count);
             let children = complete.then(|| family.iter().filter_map(|(_, child)| address(child)).collect());
             let kind = Some((NativeStates::from_words(states), *role));
-            let item = Prefetched { kind, name: (*name).to_owned(), child_count: *child_count, children };
+            let item =
+                Prefetched { kind, name: Some((*name).to_owned()), child_count: *child_count, children };
             prefetched.extend(address(own).map(|own| (own, item)));
         }
         Some(())
@@ -67,7 +68,7 @@ impl Pass {
                     .as_mut()?
                     .push(address.clone());
             }
-            let item = Prefetched { kind: None, name, child_count, children: Some(Vec::new()) };
+            let item = Prefetched { kind: None, name: Some(name), child_count, children: Some(Vec::new()) };
             prefetched.insert(address.clone(), item);
             placed.insert(address);
         }

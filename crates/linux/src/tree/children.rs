@@ -34,8 +34,15 @@ impl Pass {
         if self.scope == Scope::Known || self.is_leaf(reading) {
             return Listing::EMPTY;
         }
-        if self.scope == Scope::Visible && reading.native_role == native::DOCUMENT_WEB && !context.in_web {
-            self.prefetch_page(address).await;
+        if reading.native_role == native::DOCUMENT_WEB && !context.in_web {
+            match &self.sieve {
+                // Other browsers keep prose out of names, where a sieve would not see it.
+                Some(sieve) if self.peer.toolkit == Toolkit::Chromium => {
+                    self.narrow_page(address, *context, sieve).await
+                }
+                _ if self.scope == Scope::Visible => self.prefetch_page(address).await,
+                _ => None,
+            };
         }
         let on_demand = reading.native.contains(NativeStates::MANAGES_DESCENDANTS);
         let known = self
@@ -95,6 +102,8 @@ impl Pass {
                 // A blank page has a name. One whose tree has not been built has none.
                 node.pending = reading.native_role == native::DOCUMENT_WEB
                     && self.scope != Scope::Known
+                    && (self.sieve.is_none()
+                        || self.pipeline.get(&reading.address, "Accessible.ChildCount").await == Some(0))
                     && (children.is_empty() && left_out == 0)
                     && (node.name.is_empty() && !reading.object.context.in_web
                         || reading.native.contains(NativeStates::BUSY));

@@ -6,13 +6,14 @@ mod gtk4;
 mod node;
 mod object;
 mod roots;
+mod search;
 mod table;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use computer_use_core::{Deadline, Handle, Node, Reader, Result, Root, Scope, Window};
+use computer_use_core::{Deadline, Handle, Node, Reader, Result, Root, Scope, Sieve, Window};
 use rustc_hash::FxHashMap;
 
 use self::bulk::Prefetched;
@@ -30,6 +31,7 @@ pub(crate) struct TreeReader<'a> {
     family: Vec<Window>,
     scope: Scope,
     deadline: Deadline,
+    sieve: Option<Sieve>,
     pass: Option<Pass>,
 }
 
@@ -38,6 +40,7 @@ struct Pass {
     peer: Arc<Peer>,
     pipeline: Pipeline,
     scope: Scope,
+    sieve: Option<Sieve>,
     /// What bulk reads have told us.
     prefetched: RefCell<FxHashMap<Address, Prefetched>>,
     /// The columns to list for the rows of each table.
@@ -53,6 +56,7 @@ impl Pass {
             pipeline: peer.pipeline(deadline),
             peer,
             scope,
+            sieve: None,
             prefetched,
             columns,
             bulk_items: Cell::new(0),
@@ -74,12 +78,13 @@ impl Drop for Pass {
 
 impl<'a> TreeReader<'a> {
     pub fn new(backend: &'a LinuxBackend, family: &[Window], scope: Scope, deadline: Deadline) -> Self {
-        Self { backend, family: family.to_vec(), scope, deadline, pass: None }
+        Self { backend, family: family.to_vec(), scope, deadline, sieve: None, pass: None }
     }
 
     fn roots_from(&mut self, peers: Vec<Arc<Peer>>) -> Result<Vec<Root>> {
         for peer in peers {
-            let pass = Pass::new(peer, self.scope, self.deadline);
+            let mut pass = Pass::new(peer, self.scope, self.deadline);
+            pass.sieve = self.sieve.clone();
             let roots = pass.roots(self.backend, &self.family)?;
             if !roots.is_empty() {
                 self.pass = Some(pass);
@@ -99,6 +104,10 @@ impl Reader for TreeReader<'_> {
             Err(error) if error.code != computer_use_core::Code::AppExited => Err(error),
             _ => self.roots_from(bus.find_peers(pid, self.deadline)?),
         }
+    }
+
+    fn narrow(&mut self, sieve: &Sieve) {
+        self.sieve = Some(sieve.clone());
     }
 
     fn read(&mut self, handles: &[Handle]) -> Result<Vec<Option<Node>>> {

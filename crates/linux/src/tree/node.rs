@@ -111,7 +111,7 @@ impl Pass {
 
     async fn name(&self, reading: &Reading<'_>) -> String {
         let (pipeline, address) = (&self.pipeline, &reading.address);
-        let prefetched = self.prefetched.borrow().get(address).map(|item| item.name.clone());
+        let prefetched = self.prefetched.borrow().get(address).and_then(|item| item.name.clone());
         let name = match (prefetched, reading.object.part) {
             (Some(name), _) => name,
             (None, Part::Cell(row, column)) if reading.object.context.in_sheet => {

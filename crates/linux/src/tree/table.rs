@@ -49,15 +49,25 @@ impl Pass {
         node: &mut Node,
     ) {
         let cells = i64::from(size.0) * i64::from(size.1);
-        let (rows, columns) = match extents {
-            _ if cells <= SMALL || self.scope == Scope::Everything && cells <= MAX_CELLS => {
-                ((0..size.0).collect(), (0..size.1).collect())
+        let everything = self.scope == Scope::Everything && cells <= MAX_CELLS;
+        let could_match =
+            |role: Role| role.is_item() || matches!(role, Role::Text | Role::Img | Role::Checkbox);
+        let (rows, columns) = match (&self.sieve, extents) {
+            _ if cells <= SMALL => ((0..size.0).collect(), (0..size.1).collect()),
+            (Some(sieve), _) if !sieve.role.is_none_or(could_match) => {
+                (Vec::new(), (0..size.1.min(SMALL as i32)).collect())
             }
-            Some(area) if node.bounds.is_some() => self.in_view(table, size, area).await,
+            (Some(sieve), _) if everything => {
+                (self.narrow_table(&table.address, size, sieve).await, (0..size.1).collect())
+            }
+            _ if everything => ((0..size.0).collect(), (0..size.1).collect()),
+            (_, Some(area)) if node.bounds.is_some() => self.in_view(table, size, area).await,
             _ => (Vec::new(), Vec::new()),
         };
-        node.unlisted = (size.0.max(0) as usize - rows.len()) as u64;
-        node.has_more = columns.len() < size.1.max(0) as usize && !rows.is_empty();
+        if !self.sieve.as_ref().is_some_and(|sieve| everything || !sieve.role.is_none_or(could_match)) {
+            node.unlisted = (size.0.max(0) as usize - rows.len()) as u64;
+            node.has_more = columns.len() < size.1.max(0) as usize && !rows.is_empty();
+        }
         let child = |address, part| table.object.child(address, part, context);
         if !context.in_sheet && table.role != Role::List {
             let header =

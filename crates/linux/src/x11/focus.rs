@@ -1,11 +1,9 @@
 //! Which window has the keyboard.
 
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use computer_use_core::{Result, Window};
+use computer_use_core::{Deadline, Result, Window};
 use x11rb::CURRENT_TIME;
-use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{self, ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask};
 use x11rb::protocol::xproto::{GrabMode, GrabStatus, InputFocus, StackMode};
 
@@ -15,6 +13,7 @@ use super::{Display, XResult, attempt};
 const FROM_PAGER: u32 = 2;
 /// For an app that cannot say when it has read its events.
 const ASSUMED_READ_AFTER: Duration = Duration::from_millis(100);
+const CHECK_FOR_CLOSE_EVERY: Duration = Duration::from_millis(20);
 
 impl Display {
     pub fn activate(&self, window: &Window) -> Result<()> {
@@ -40,8 +39,16 @@ impl Display {
 
     /// The one of `windows` that is, or holds, the window with the input focus.
     pub(super) fn focused_among(&self, windows: &[xproto::Window]) -> XResult<Option<xproto::Window>> {
-        let focus = self.connection.get_input_focus()?.reply()?.focus;
-        let mut id = Some(focus);
+        self.ancestor_among(self.connection.get_input_focus()?.reply()?.focus, windows)
+    }
+
+    /// The one of `windows` that is, or holds, `start`.
+    pub(super) fn ancestor_among(
+        &self,
+        start: xproto::Window,
+        windows: &[xproto::Window],
+    ) -> XResult<Option<xproto::Window>> {
+        let mut id = Some(start);
         while let Some(child) = id.filter(|id| !windows.contains(id)) {
             id = self
                 .connection
@@ -79,21 +86,25 @@ impl Display {
 
     /// Waits until the app has read every event sent to it so far, and says whether it did in time.
     pub fn wait_until_read(&self, window: &Window, patience: Duration) -> XResult<bool> {
-        static SENT: AtomicU32 = AtomicU32::new(0);
-        let (id, atoms) = (window.id as u32, self.atoms);
-        if !self.property(id, atoms.WM_PROTOCOLS)?.words().contains(&atoms._NET_WM_PING) {
+        let id = window.id as u32;
+        self.sync()?;
+        if !self.answers_pings(window)? {
             self.activity.until(window.pid, ASSUMED_READ_AFTER, || Ok(false))?;
             return Ok(true);
         }
-        // The token stands where a time belongs. Toolkits keep the latest time seen, so it stays small.
-        let token = SENT.fetch_add(1, Ordering::Relaxed) % 1000 + 1;
-        let ping = ClientMessageEvent::new(32, id, atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, token, id, 0, 0]);
-        self.events.forget_pong();
-        self.connection.send_event(false, id, EventMask::NO_EVENT, ping)?;
-        self.connection.flush()?;
-        let has_closed = || self.connection.get_geometry(id).is_ok_and(|cookie| cookie.reply().is_err());
+        let (is_answered, deadline) = (self.events.ping(id)?, Deadline::after(patience));
+        while !is_answered(CHECK_FOR_CLOSE_EVERY) && self.connection.get_geometry(id)?.reply().is_ok() {
+            if deadline.expired() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn answers_pings(&self, window: &Window) -> XResult<bool> {
         Ok(self
-            .activity
-            .until(window.pid, patience, || Ok(self.events.last_pong() == token || has_closed()))?)
+            .property(window.id as u32, self.atoms.WM_PROTOCOLS)?
+            .words()
+            .contains(&self.atoms._NET_WM_PING))
     }
 }

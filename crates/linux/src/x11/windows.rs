@@ -2,7 +2,7 @@
 
 use computer_use_core::{Pid, Point, Rect, Result, Surface, Window};
 use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
-use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt, MapState, WindowClass};
+use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt, GetGeometryReply, MapState, WindowClass};
 
 use super::{Display, XResult, attempt};
 
@@ -31,14 +31,14 @@ impl Display {
     pub(super) fn managed(&self) -> XResult<Vec<xproto::Window>> {
         let (list, managed) =
             (self.property(self.root, self.atoms._NET_CLIENT_LIST_STACKING)?, self.has_window_manager()?);
-        if managed { Ok(list.words()) } else { self.viewable(false) }
+        if managed { Ok(list.words()) } else { self.viewable(Some(false)) }
     }
 
     pub fn has_window_manager(&self) -> XResult<bool> {
         Ok(!self.property(self.root, self.atoms._NET_SUPPORTING_WM_CHECK)?.words().is_empty())
     }
 
-    fn viewable(&self, override_redirect: bool) -> XResult<Vec<xproto::Window>> {
+    fn viewable(&self, override_redirect: Option<bool>) -> XResult<Vec<xproto::Window>> {
         let children = self.connection.query_tree(self.root)?.reply()?.children;
         let asked: std::result::Result<Vec<_>, _> =
             children.iter().map(|&id| self.connection.get_window_attributes(id)).collect();
@@ -46,7 +46,8 @@ impl Display {
             let attributes = cookie.reply().ok()?;
             let is_drawn =
                 attributes.map_state == MapState::VIEWABLE && attributes.class == WindowClass::INPUT_OUTPUT;
-            (is_drawn && attributes.override_redirect == override_redirect).then_some(id)
+            (is_drawn && override_redirect.is_none_or(|wanted| wanted == attributes.override_redirect))
+                .then_some(id)
         });
         Ok(wanted.collect())
     }
@@ -109,7 +110,7 @@ impl Display {
     pub fn popups(&self) -> Result<Vec<Popup>> {
         attempt(|| {
             let mut popups = Vec::new();
-            for id in self.viewable(true)? {
+            for id in self.viewable(Some(true))? {
                 // Toolkits keep tiny windows off screen to hold grabs and selections.
                 if let Some(Window { pid, bounds, .. }) = self.describe(id)?()
                     && bounds.right() > 1
@@ -121,6 +122,36 @@ impl Display {
             }
             Ok(popups)
         })
+    }
+
+    /// The server reports no drawing in a part of a window that is covered or off the screen.
+    pub fn is_wholly_in_view(&self, family: &[Window]) -> XResult<bool> {
+        let screen = self.connection.get_geometry(self.root)?;
+        let stack = self.viewable(None)?;
+        let sizes: Vec<_> = stack
+            .iter()
+            .map(|&id| self.connection.get_geometry(id))
+            .collect::<std::result::Result<_, _>>()?;
+        let area = |size: GetGeometryReply| {
+            Rect::new(size.x.into(), size.y.into(), size.width.into(), size.height.into())
+        };
+        let (screen, areas) =
+            (area(screen.reply()?), sizes.into_iter().map(|size| size.reply().map(area).unwrap_or_default()));
+        let areas: Vec<_> = areas.collect();
+        for window in family {
+            let Some(level) = self
+                .ancestor_among(window.id as u32, &stack)?
+                .and_then(|top| stack.iter().position(|&id| id == top))
+            else {
+                return Ok(false);
+            };
+            let is_covered =
+                areas[level + 1..].iter().any(|above| above.intersection(window.bounds).is_some());
+            if is_covered || screen.intersection(window.bounds) != Some(window.bounds) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     pub fn surface_at(&self, point: Point) -> Result<Option<Surface>> {

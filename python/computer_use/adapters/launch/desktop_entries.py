@@ -60,7 +60,8 @@ def _read(stamps: tuple[tuple[str, int], ...]) -> Catalogue:
     # A console program has no window, so a window of Python's is not the Python launcher's.
     windowed = [app for app in found.apps if "ConsoleOnly" not in app.categories]
     # Where several launchers run one program, such as an editor and its settings, the plainest stands for it.
-    for app in sorted(windowed, key=lambda app: -len([word for word in app.command if not word.startswith("%")])
+    for app in sorted(
+        windowed, key=lambda app: -len([word for word in app.command if not word.startswith("%")])
     ):
         found.by_id.update({name.casefold(): app for name in app.ids})
     found.by_id.update({app.id.casefold(): app for app in windowed})

@@ -1,0 +1,32 @@
+use crate::names::{fold, without_mnemonic};
+use crate::{Query, Role};
+
+/// A cheap, generous test by which a backend can skip the parts of a big tree that a search cannot need.
+///
+/// What passes must be read with its ancestors and with all of its row. The core does the real matching.
+#[derive(Debug, Clone)]
+pub struct Sieve {
+    /// Only this role can match.
+    pub role: Option<Role>,
+    keyword: Option<String>,
+}
+
+impl Sieve {
+    /// `None` for a query that depends on the text around its matches.
+    pub(crate) fn for_query(query: &Query) -> Option<Self> {
+        let keyword = query.keyword.as_deref().map(|keyword| letters(&without_mnemonic(&fold(keyword))));
+        query.within.is_none().then_some(Self { role: query.role, keyword })
+    }
+
+    /// Whether a node with this name could be a match, or could lend its name to one.
+    pub fn passes(&self, name: &str) -> bool {
+        let Some(keyword) = &self.keyword else { return true };
+        let name = letters(&fold(name));
+        name.contains(keyword) || !name.is_empty() && keyword.contains(&name)
+    }
+}
+
+/// Without spaces and mnemonic markers, which the real matching may or may not ignore.
+fn letters(folded: &str) -> String {
+    folded.replace([' ', '_', '&'], "")
+}
