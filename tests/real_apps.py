@@ -54,7 +54,8 @@ def write_sheet(path, rows):
     path.write_text(
         f'<?xml version="1.0" encoding="UTF-8"?><office:document {spaces} office:version="1.3" '
         'office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body><office:spreadsheet>'
-        f'<table:table table:name="Sheet1">{table}</table:table></office:spreadsheet></office:body></office:document>',
+        f'<table:table table:name="Sheet1">{table}</table:table>'
+        "</office:spreadsheet></office:body></office:document>",
         "utf-8",
     )
     return path

@@ -103,14 +103,14 @@ def test_keys_and_text_go_to_the_named_app_and_not_the_one_in_front(launch):
 def test_scrolling_moves_the_list_and_reports_the_new_rows(launch):
     fixture, app = launch(button("Top"), rows(100))
     result = app.find("Row 2").scroll("down", 3)
-    assert result.effect == "changed"
     assert fixture.wait_for("scroll")[-1]["top"] > 1
+    assert result.effect == "changed"
     assert "Row 1" not in names(app.observe().elements)
 
 
 def test_a_row_that_is_scrolled_away_is_brought_into_view_and_clicked(launch):
     fixture, app = launch(button("Top"), rows(100))
-    app.find("Row 60").click()
+    assert app.find("Row 60").click().effect == "confirmed"
     assert {event["row"] for event in fixture.wait_for("select")} == {60}
     assert "Row 60" in names(app.observe().elements)
 

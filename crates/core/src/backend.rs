@@ -1,5 +1,5 @@
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -45,6 +45,11 @@ pub trait Backend: Send + Sync {
 
     /// The whole text of a field and its selection, or `None` if it has none that can be read.
     fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>>;
+
+    /// Whether another part of the same window lies over the element, as far as the app can tell.
+    fn is_covered(&self, _element: &Handle, _deadline: Deadline) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Asks the app to do something to an element.
     ///
@@ -140,6 +145,8 @@ pub enum Semantic<'a> {
 pub enum Performed {
     /// The app accepted it, through the method named.
     Done(&'static str),
+    /// The app accepted it, and acts only after showing the button pressed for this long.
+    Scheduled(&'static str, Duration),
     /// It was sent and not acknowledged, as when it opens a modal dialog. It must not be sent again.
     Unanswered(&'static str),
     /// Nothing was done, so another route may be tried.

@@ -170,8 +170,14 @@ impl Desktop {
         query: &Query,
         purpose: Purpose,
     ) -> Result<Subject> {
-        let snapshot = if visible.settles(query, purpose) { visible } else { self.search(look, query)? };
-        Ok(Subject { index: Some(snapshot.choose(query, purpose)?), snapshot })
+        let searched =
+            if visible.settles(query, purpose) { visible.clone() } else { self.search(look, query)? };
+        let index = searched.choose(query, purpose)?;
+        // A search leaves out the element's surroundings, which aiming at it needs.
+        Ok(match visible.position(searched.elements[index].id) {
+            Some(index) => Subject { snapshot: visible, index: Some(index) },
+            None => Subject { snapshot: searched, index: Some(index) },
+        })
     }
 
     /// The element that a ref stands for, if it can be proved the same.
@@ -191,7 +197,7 @@ impl Desktop {
             .filter(|&index| !snapshot.elements[index].states.contains(States::HIDDEN))
         {
             Some(index) => Ok(Subject { snapshot, index: Some(index) }),
-            None => Err(stale(id, "is no longer in the window")),
+            None => Err(stale(id, "is not showing: it has been removed, or its menu or tab is closed")),
         }
     }
 

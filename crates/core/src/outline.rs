@@ -39,8 +39,7 @@ impl Display for Line<'_> {
         } else {
             States::empty()
         };
-        let words: Vec<_> = (element.states - implied).words().collect();
-        if words.is_empty() { Ok(()) } else { write!(out, " [{}]", words.join(" ")) }
+        out.write_str(&bracketed(element.states - implied))
     }
 }
 
@@ -52,20 +51,23 @@ impl Snapshot {
     /// One line for each element, indented by depth, then one for each gap.
     pub fn outline(&self) -> String {
         let mut lines = Vec::new();
-        for (index, element) in self.elements.iter().enumerate() {
-            if self.is_blank_sheet_cell(element) {
-                continue;
-            }
-            let mut line = format!("{:depth$}{}", "", Line(element), depth = element.inner.depth);
+        let mut elements = self
+            .elements
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| !self.only_wraps_its_child(index))
+            .peekable();
+        while let Some((index, element)) = elements.next() {
+            let indent = " ".repeat(element.inner.depth);
+            lines.push(format!("{indent}{}", Line(element)));
             if element.role == Role::Grid {
-                let cells = &self.elements[self.subtree(index)];
-                let mut blank = cells.iter().filter(|cell| self.is_blank_sheet_cell(cell));
-                if let (Some(first), Some(last)) = (blank.next(), blank.next_back()) {
-                    let (first, last) = (Quoted(&first.name), Quoted(&last.name));
-                    line += &format!(" (empty cells from {first} to {last} are not listed; use their names)");
-                }
+                let is_own_cell = |(_, cell): &(usize, &Element)| {
+                    cell.role == Role::Cell && cell.inner.parent == Some(index)
+                };
+                let cells: Vec<_> =
+                    std::iter::from_fn(|| elements.next_if(is_own_cell)).map(|(_, cell)| cell).collect();
+                lines.extend(sheet_lines(&cells).into_iter().map(|line| format!("{indent} {line}")));
             }
-            lines.push(line);
         }
         lines.extend(gap_lines(&self.gaps));
         lines.join("\n")
@@ -77,11 +79,39 @@ impl Snapshot {
         found.chain(gap_lines(&self.gaps)).collect::<Vec<_>>().join("\n")
     }
 
-    fn is_blank_sheet_cell(&self, element: &Element) -> bool {
-        element.role == Role::Cell
-            && element.value.is_empty()
-            && !element.states.intersects(States::FOCUSED | States::SELECTED)
-            && element.inner.parent.is_some_and(|parent| self.elements[parent].role == Role::Grid)
+    /// A cell that holds one button, and is named after it, says nothing that the button does not.
+    fn only_wraps_its_child(&self, index: usize) -> bool {
+        matches!(&self.elements[self.subtree(index)], [cell, child]
+            if cell.role == Role::Cell && cell.name == child.name && cell.value.is_empty() && cell.states.is_empty())
+    }
+}
+
+/// A sheet's cells are addressed by name, so each row is one line, with no refs and no empty cells.
+fn sheet_lines(cells: &[&Element]) -> Vec<String> {
+    let (Some(first), Some(last)) = (cells.first(), cells.last()) else { return Vec::new() };
+    let mut lines =
+        vec![format!("cells {} to {}; those not listed are empty", Quoted(&first.name), Quoted(&last.name))];
+    for row in cells.chunk_by(|a, b| a.bounds.map(|bounds| bounds.y) == b.bounds.map(|bounds| bounds.y)) {
+        let words = row.iter().filter_map(|cell| {
+            let name = if cell.name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+                cell.name.clone()
+            } else {
+                Quoted(&cell.name).to_string()
+            };
+            let states = bracketed(cell.states - States::EDITABLE);
+            (!cell.value.is_empty() || !states.is_empty())
+                .then(|| format!("{name}={}{states}", Quoted(&cell.value)))
+        });
+        lines.extend(Some(words.collect::<Vec<_>>().join(" ")).filter(|line| !line.is_empty()));
+    }
+    lines
+}
+
+fn bracketed(states: States) -> String {
+    if states.is_empty() {
+        String::new()
+    } else {
+        format!(" [{}]", states.words().collect::<Vec<_>>().join(" "))
     }
 }
 

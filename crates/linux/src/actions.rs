@@ -64,7 +64,15 @@ pub(crate) fn perform(
         // GTK 3 runs a modal dialog inside this connection's handler, and serves it again only afterwards.
         pipeline.discard();
     }
+    let shown_pressed_for = match object.peer.toolkit {
+        Toolkit::Gtk4 => Duration::from_millis(250),
+        Toolkit::Qt => Duration::from_millis(100),
+        Toolkit::Atk | Toolkit::Chromium => Duration::ZERO,
+    };
     match (outcome, sent.get()) {
+        (Ok(Some(true)), Some(method)) if *request == Semantic::Press => {
+            Ok(Performed::Scheduled(method, shown_pressed_for))
+        }
         (Ok(Some(true)), Some(method)) => Ok(Performed::Done(method)),
         (Ok(_), _) => Ok(Performed::NotOffered),
         (Err(error), Some(method)) if matches!(error.code, Code::AppUnresponsive | Code::AppExited) => {

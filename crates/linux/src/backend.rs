@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use crate::atspi::Bus;
 use crate::tree::{Object, TreeReader};
 use crate::x11::Display;
-use crate::{actions, apps, capture, checks, freshness, input, text, wayland};
+use crate::{actions, apps, capture, checks, cover, freshness, input, text, wayland};
 
 const INPUT: &str = "pointer and key input";
 
@@ -101,6 +101,13 @@ impl Backend for LinuxBackend {
         let object: &Object = field.native();
         let pipeline = object.peer.pipeline(deadline);
         pipeline.run(async { text::state(&object.peer, &pipeline, &object.locate(&pipeline).await?).await })
+    }
+
+    fn is_covered(&self, element: &Handle, deadline: Deadline) -> Result<bool> {
+        let object: &Object = element.native();
+        let pipeline = object.peer.pipeline(deadline);
+        Ok(object.context.in_web
+            && pipeline.run(cover::is_covered(&pipeline, &object.address))? == Some(true))
     }
 
     fn perform(

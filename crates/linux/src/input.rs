@@ -12,6 +12,7 @@ use crate::x11::{Display, XResult, attempt};
 
 /// Toolkits start a drag only after several moves.
 const DRAG_STEPS: i32 = 10;
+const DRAG_STEP_READ_WITHIN: std::time::Duration = std::time::Duration::from_millis(30);
 
 struct Gesture<'a> {
     display: &'a Display,
@@ -102,7 +103,7 @@ impl Gesture<'_> {
         let along = |start: i32, end: i32, step: i32| start + (end - start) * step / DRAG_STEPS;
         let moved = (1..=DRAG_STEPS).try_for_each(|step| {
             self.move_to(Point { x: along(from.x, to.x, step), y: along(from.y, to.y, step) })?;
-            self.display.wait_until_read(self.window, self.deadline.patience()).map(drop)
+            self.display.wait_until_read(self.window, DRAG_STEP_READ_WITHIN).map(drop)
         });
         self.emit(BUTTON_RELEASE_EVENT, button, to).and(moved)
     }

@@ -7,6 +7,7 @@ mod atspi;
 mod backend;
 mod capture;
 mod checks;
+mod cover;
 mod dbus;
 mod events;
 mod freshness;

@@ -148,8 +148,8 @@ class Delivery:
     point: Point | None
     #: False if the app never acknowledged the request.
     answered: bool
-    #: Its effect may take twice the usual time to show.
-    shows_late: bool
+    #: How many seconds later than usual its effect may show.
+    lag: float
     #: The target after the element was scrolled into view, if it had to be.
     revealed: Snapshot | None
     native: _core.Delivery
@@ -193,7 +193,7 @@ class View:
             backend,
             sent["point"] and Point(**sent["point"]),
             sent["answered"],
-            sent["shows_late"],
+            sent["lag_ms"] / 1000,
             native.revealed(),
             native,
         )

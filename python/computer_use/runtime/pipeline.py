@@ -86,9 +86,8 @@ def _deliver_and_settle(scene: Scene, action: Action, subject: Subject, before: 
     delivery = scene.view.deliver(subject, action, route)
     step.delivered, step.delivering = "yes" if delivery.answered else "unknown", False
     step.point, step.outcome["input_backend"] = delivery.point, delivery.input_backend
-    wait_ms = action.timeout_ms if action.timeout_ms is not None else quirks.settle_ms
-    usual = EFFECT_WAIT * 2 if delivery.shows_late else EFFECT_WAIT
-    return settle(scene, before, delivery, usual if wait_ms is None else wait_ms / 1000)
+    usual = delivery.lag + (EFFECT_WAIT if quirks.settle_ms is None else quirks.settle_ms / 1000)
+    return settle(scene, before, delivery, usual if action.timeout_ms is None else action.timeout_ms / 1000)
 
 
 def _report(scene: Scene, action: Action, before: Observation, settled: Settled) -> None:

@@ -13,6 +13,8 @@ from computer_use.runtime.subjects import LOOK_AGAIN
 EFFECT_WAIT = 0.5
 #: An app that has changed, and then not again for this long, has finished.
 QUIET = 0.015
+#: A slow app gets this long to show the right state before it is called wrong, which would invite a repeat.
+CONTRADICTION_WAIT = 1.5
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ def settle(scene: Scene, before: Observation, delivery: Delivery, wait: float) -
 
 def _watch(scene: Scene, before: Observation, delivery: Delivery, wait: float) -> Settled:
     adapter, baseline = scene.context.adapter, delivery.revealed or before.snapshot
-    end, previous, still_since, pause = time.monotonic() + wait, baseline, 0.0, QUIET
+    started, overtime = time.monotonic(), False
+    end, previous, still_since, pause = started + wait, baseline, 0.0, QUIET
     while True:
         events = adapter.activity(scene.pid)
         verdict, in_the_clear, contradiction = _read_back(scene, before, delivery)
@@ -53,8 +56,14 @@ def _watch(scene: Scene, before: Observation, delivery: Delivery, wait: float) -
             "confirmed" if verdict.startswith("confirmed") else "changed" if changes.significant else "none"
         )
         settled = Settled(after, effect, in_the_clear, contradiction)
-        if verdict == "confirmed" or now >= end:
+        if verdict == "confirmed":
             return settled
+        if now >= (max(end, started + CONTRADICTION_WAIT) if contradiction else end):
+            # What happened during the last look may not be in it.
+            if overtime or wait == 0 or adapter.activity(scene.pid) == events:
+                return settled
+            overtime = True
+            continue
         if after.snapshot.changes_since(previous).significant:
             still_since = now
         previous = after.snapshot
@@ -64,7 +73,7 @@ def _watch(scene: Scene, before: Observation, delivery: Delivery, wait: float) -
             if left <= 0 or adapter.activity(scene.pid, events, left) == events:
                 return settled
         else:
-            adapter.activity(scene.pid, events, min(pause, end - now))
+            adapter.activity(scene.pid, events, pause if contradiction else min(pause, end - now))
             pause = min(pause * 2, LOOK_AGAIN)
 
 

@@ -40,8 +40,8 @@ pub struct Delivery {
     pub answered: bool,
     /// Whether the user's pointer was moved, for this or in preparing for it.
     pub moved_pointer: bool,
-    /// It scrolled a web page, whose new positions a browser reports up to half a second late.
-    pub shows_late: bool,
+    /// How much later than usual its effect may show.
+    pub lag_ms: u128,
     /// The target once the element had been scrolled into view, so that the scrolling is not taken for an effect.
     #[serde(skip)]
     pub revealed: Option<Arc<Snapshot>>,
@@ -57,7 +57,7 @@ impl Delivery {
             point,
             answered: true,
             moved_pointer: false,
-            shows_late: false,
+            lag_ms: 0,
             revealed: None,
             expectation: None,
         }
@@ -69,6 +69,8 @@ struct Courier<'a> {
     desktop: &'a Desktop,
     look: &'a Look,
     subject: Subject,
+    /// The element's states before anything was done, scrolling included.
+    judged: States,
     forced: Option<Route>,
     moved_pointer: bool,
     /// Taken at the first real input and held to the end, so that no other client's comes between.
@@ -85,10 +87,12 @@ impl Desktop {
     ) -> Result<Delivery> {
         subject.require_operable()?;
         self.cache.forget(look.target);
-        let mut courier =
-            Courier { desktop: self, look, subject, forced, moved_pointer: false, input_lock: None };
+        let mut courier = Courier::new(self, look, subject, forced);
         courier.recheck()?;
         let revealed = courier.reveal()?.then(|| courier.subject.snapshot.clone());
+        if matches!(action, Action::Click { at: None, .. } | Action::Type { .. }) {
+            courier.require_uncovered_in_window()?;
+        }
         let delivery = match action {
             Action::Click { at, count, modifiers } => courier.click(*at, *count, modifiers.as_deref()),
             Action::Type { text, replace, submit } => courier.type_text(text, *replace, *submit),
@@ -100,8 +104,7 @@ impl Desktop {
 
     /// Gives the keyboard to the subject's window. Some toolkits only then say which element has focus.
     pub fn activate(&self, look: &Look, subject: Subject, forced: Option<Route>) -> Result<()> {
-        let mut courier =
-            Courier { desktop: self, look, subject, forced, moved_pointer: false, input_lock: None };
+        let mut courier = Courier::new(self, look, subject, forced);
         let route = courier.route_for(&Input::Text(""))?;
         courier.take_keyboard(route)
     }
@@ -111,14 +114,30 @@ impl Desktop {
     }
 }
 
-impl Courier<'_> {
+impl<'a> Courier<'a> {
+    fn new(desktop: &'a Desktop, look: &'a Look, subject: Subject, forced: Option<Route>) -> Self {
+        let judged = subject.element().map_or(States::empty(), |element| element.states);
+        Self { desktop, look, subject, judged, forced, moved_pointer: false, input_lock: None }
+    }
+
+    fn require_uncovered_in_window(&self) -> Result<()> {
+        let Some(element) = self.subject.element() else { return Ok(()) };
+        if self.wait_until(|| Ok(!self.desktop.backend.is_covered(element.handle(), self.deadline())?))? {
+            return Ok(());
+        }
+        let message = format!(
+            "{element} is under something else in the window, such as a banner. Deal with that first."
+        );
+        Err(Error::new(Code::ElementObscured, message))
+    }
+
     fn deadline(&self) -> Deadline {
         self.look.deadline()
     }
 
     /// The last look before acting: the element must be the one that policy judged, and still usable.
-    fn recheck(&self) -> Result<States> {
-        let Some(element) = self.subject.element() else { return Ok(States::empty()) };
+    fn recheck(&self) -> Result<()> {
+        let Some(element) = self.subject.element() else { return Ok(()) };
         let (family, inner) = (&self.subject.snapshot.family, &element.inner);
         let node = self.desktop.recheck(family, element.id, &inner.own, &inner.context, self.deadline())?;
         if node.presence == Presence::Hidden {
@@ -127,7 +146,7 @@ impl Courier<'_> {
         if node.states.contains(States::DISABLED) {
             return Err(Error::new(Code::ElementDisabled, format!("{element} is disabled.")));
         }
-        Ok(node.states)
+        Ok(())
     }
 
     /// Asks the app directly, as a step towards an action, whichever route the action itself takes.
@@ -144,14 +163,19 @@ impl Courier<'_> {
             return Ok(None);
         };
         let only_route = self.route_for(instead).is_err();
-        let (method, answered) =
+        let (method, answered, lag) =
             match self.desktop.backend.perform(element.handle(), request, only_route, self.deadline())? {
-                Performed::Done(method) => (method, true),
-                Performed::Unanswered(method) => (method, false),
+                Performed::Done(method) => (method, true, Duration::ZERO),
+                Performed::Scheduled(method, lag) => (method, true, lag),
+                Performed::Unanswered(method) => (method, false, Duration::ZERO),
                 Performed::NotOffered => return Ok(None),
             };
         let point = element.inner.exposed.map(|exposed| exposed.center());
-        Ok(Some(Delivery { answered, ..Delivery::new(Route::AxSemantic, method, point) }))
+        Ok(Some(Delivery {
+            answered,
+            lag_ms: lag.as_millis(),
+            ..Delivery::new(Route::AxSemantic, method, point)
+        }))
     }
 
     fn wait_until(&self, condition: impl FnMut() -> Result<bool>) -> Result<bool> {

@@ -2,7 +2,10 @@
 
 use super::read_back::Expectation;
 use super::{Courier, Delivery};
-use crate::{Button, Code, Element, Error, Input, Modifiers, Point, Rect, Result, Role, Semantic};
+use crate::{Button, Code, Element, Error, Input, Modifiers, Point, Rect, Result, Role, Semantic, States};
+
+/// A browser reports where things are after a scroll up to this much later.
+const PAGE_POSITIONS_LAG_MS: u128 = 1000;
 
 impl Courier<'_> {
     pub(super) fn click(
@@ -34,7 +37,8 @@ impl Courier<'_> {
                 self.send(&click(at.map_or_else(|| self.aim(), Ok)?))?
             }
         };
-        let expectation = self.subject.element().filter(|_| plain).and_then(expected_of_click);
+        let expectation =
+            self.subject.index.filter(|_| plain).and_then(|index| self.expected_of_click(index));
         Ok(Delivery { expectation, ..delivery })
     }
 
@@ -46,8 +50,11 @@ impl Courier<'_> {
             }
             (None, None) => self.subject.window()?.bounds.center(),
         };
-        let shows_late = self.subject.snapshot.elements.iter().any(|element| element.role == Role::Document);
-        Ok(Delivery { shows_late, ..self.send(&Input::Scroll { at, dx, dy })? })
+        let in_page = self.subject.snapshot.elements.iter().any(|element| element.role == Role::Document);
+        Ok(Delivery {
+            lag_ms: if in_page { PAGE_POSITIONS_LAG_MS } else { 0 },
+            ..self.send(&Input::Scroll { at, dx, dy })?
+        })
     }
 
     /// A point on the element that is not on a control inside it, such as the button in a row.
@@ -96,13 +103,25 @@ impl Courier<'_> {
         let free = points.find(|&point| !taken.iter().any(|rect| rect.contains(point)));
         free.ok_or_else(|| nowhere("is filled by the controls inside it; name one of those"))
     }
-}
 
-fn expected_of_click(element: &Element) -> Option<Expectation> {
-    let handle = element.handle().clone();
-    match element.role {
-        Role::Checkbox | Role::Switch => Some(Expectation::Toggled { handle, from: element.states }),
-        Role::Radio => Some(Expectation::Checked { handle }),
-        _ => None,
+    fn expected_of_click(&self, index: usize) -> Option<Expectation> {
+        let snapshot = &self.subject.snapshot;
+        let handle = snapshot.elements[index].handle().clone();
+        match snapshot.elements[index].role {
+            Role::Checkbox | Role::Switch => Some(Expectation::Toggled { handle, from: self.judged }),
+            Role::Radio => Some(Expectation::Checked { handle }),
+            role if role.is_item() && !self.judged.contains(States::SELECTED) => {
+                // Some systems mark the cell as selected, and some its row.
+                let row = snapshot
+                    .lineage(index)
+                    .skip(1)
+                    .map(|at| &snapshot.elements[at])
+                    .find(|e| e.role == Role::Row);
+                let row =
+                    row.filter(|row| !row.states.contains(States::SELECTED)).map(|row| row.handle().clone());
+                Some(Expectation::MaybeSelected { handles: std::iter::once(handle).chain(row).collect() })
+            }
+            _ => None,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Delivery;
 use crate::outline::Quoted;
-use crate::{Desktop, Handle, Look, Result, Snapshot, States, TextState};
+use crate::{Desktop, Handle, Look, Result, Scope, Snapshot, States, TextState};
 
 /// How much of a field's text an error quotes.
 const QUOTED: usize = 200;
@@ -15,6 +15,14 @@ pub(super) enum Expectation {
     },
     Checked {
         handle: Handle,
+    },
+    /// Not every row can be selected, so one that is not contradicts nothing.
+    MaybeSelected {
+        handles: Vec<Handle>,
+    },
+    Number {
+        handle: Handle,
+        number: f64,
     },
     /// `head` ends with the typed text, and `tail` is what followed the caret.
     Text {
@@ -66,6 +74,20 @@ impl Desktop {
             Some(Expectation::Toggled { handle, from }) => {
                 check_state(handle, &|now| (now ^ *from).intersects(States::CHECKED | States::MIXED))
             }
+            Some(Expectation::MaybeSelected { handles }) => {
+                let nodes = self.backend.reader(&before.family, Scope::Known, deadline)?.read(handles)?;
+                let selected = nodes.iter().flatten().any(|node| node.states.contains(States::SELECTED));
+                Ok(if selected { ReadBack::Confirmed(Evidence::State) } else { ReadBack::Nothing })
+            }
+            Some(Expectation::Number { handle, number }) => {
+                Ok(match self.backend.text_state(handle, deadline)? {
+                    None => ReadBack::Nothing,
+                    Some(state) if number_in(&state.text) == Some(*number) => {
+                        ReadBack::Confirmed(Evidence::PlainText)
+                    }
+                    Some(state) => compare(&state, &number.to_string(), "", false),
+                })
+            }
             Some(Expectation::Text { handle, head, tail, protected }) => {
                 let state = self.backend.text_state(handle, deadline)?;
                 Ok(state.map_or(ReadBack::Nothing, |state| compare(&state, head, tail, *protected)))
@@ -96,4 +118,10 @@ fn compare(state: &TextState, head: &str, tail: &str, protected: bool) -> ReadBa
     let agreed = state.text.chars().zip(expected.chars()).take_while(|(a, b)| a == b).count();
     let excerpt: String = state.text.chars().skip(agreed.saturating_sub(QUOTED / 2)).take(QUOTED).collect();
     ReadBack::Contradicted(format!("The field does not hold what was typed. It reads {}.", Quoted(&excerpt)))
+}
+
+/// A spin button dresses its number up: "8 MiB", "$8.00", "08".
+fn number_in(text: &str) -> Option<f64> {
+    let digits = text.trim_matches(|c: char| !c.is_ascii_digit() && c != '-');
+    digits.parse().or_else(|_| digits.replace(',', ".").parse()).ok()
 }

@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::Courier;
-use crate::{Code, Element, Error, Input, Point, Rect, Result, Scope, Semantic, Snapshot, Subject};
+use crate::{
+    Code, Element, Error, Input, Point, Presence, Rect, Result, Role, Scope, Semantic, Snapshot, Subject,
+};
 
 /// The first turn of the wheel measures a notch, so a few more reach any distance.
 const MAX_WHEEL_TURNS: usize = 16;
@@ -19,8 +21,20 @@ impl Courier<'_> {
         };
         let mut found = None;
         if self.prepare(&element, &Semantic::Reveal)? {
-            self.wait_until(|| Ok(self.look_for(&element)?.index.is_some()))?;
-            found = Some(self.at_rest(&element)?).filter(|subject| subject.index.is_some());
+            let (snapshot, index) = (&self.subject.snapshot, self.subject.index.unwrap_or_default());
+            let in_page = snapshot.lineage(index).any(|at| snapshot.elements[at].role == Role::Document);
+            self.wait_until(|| {
+                // One node costs far less to ask for than the window.
+                let node = self.desktop.read_one(&snapshot.family, element.handle(), self.deadline())?;
+                if node.is_some_and(|node| node.presence == Presence::Shown) {
+                    found = Some(self.look_for(&element)?).filter(|subject| subject.index.is_some());
+                }
+                Ok(found.is_some())
+            })?;
+            // A page jumps, and is pressed without the pointer.
+            if !in_page || self.forced.is_some() {
+                found = Some(self.at_rest(&element)?).filter(|subject| subject.index.is_some());
+            }
         }
         if found.is_none() {
             found = self.wheel_to(&element)?;

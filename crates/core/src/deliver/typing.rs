@@ -74,6 +74,10 @@ impl Courier<'_> {
     /// The field to edit, or `None` for something that only takes keys, such as a sheet or a canvas.
     fn text_field(&self, replace: bool) -> Result<Option<Element>> {
         match self.subject.element() {
+            // A calculator's display is read-only and has the focus, and the app takes the keys.
+            Some(element) if element.states.contains(States::READONLY | States::FOCUSED) && !replace => {
+                Ok(None)
+            }
             Some(element) if element.takes_text() && element.states.contains(States::READONLY) => {
                 Err(Error::new(Code::ElementDisabled, format!("{element} is read-only.")))
             }
@@ -104,6 +108,16 @@ impl Courier<'_> {
             };
             (old, range)
         });
+        // A selection in a document may run over many paragraphs, and a line break starts a new one.
+        let leaves_paragraph =
+            text.contains('\n') || !replace && plan.as_ref().is_some_and(|(_, range)| !range.is_empty());
+        if field.role == Role::Paragraph && leaves_paragraph {
+            if replace {
+                return Err(invalid(format!("{field} is one paragraph, and --replace was given several.")));
+            }
+            self.focus_element(&Input::Text(text))?;
+            return self.send(&Input::Text(text));
+        }
         let semantic = match &plan {
             Some((old, range)) => {
                 self.try_semantic(&Semantic::Edit { old, range: range.clone(), text }, &Input::Text(text))?
@@ -114,11 +128,15 @@ impl Courier<'_> {
             Some(delivery) => delivery,
             None => self.edit_by_keys(field, text, replace, plan.as_ref().map(|(_, range)| range))?,
         };
-        let expectation = plan.map(|(old, range)| Expectation::Text {
-            handle: field.handle().clone(),
-            head: old.chars().take(range.start).chain(text.chars()).collect(),
-            tail: old.chars().skip(range.end).collect(),
-            protected: field.states.contains(States::PROTECTED),
+        let handle = field.handle().clone();
+        let expectation = plan.map(|(old, range)| match text.parse() {
+            Ok(number) if replace && field.role == Role::SpinButton => Expectation::Number { handle, number },
+            _ => Expectation::Text {
+                handle,
+                head: old.chars().take(range.start).chain(text.chars()).collect(),
+                tail: old.chars().skip(range.end).collect(),
+                protected: field.states.contains(States::PROTECTED),
+            },
         });
         Ok(Delivery { expectation, ..delivery })
     }
@@ -136,6 +154,12 @@ impl Courier<'_> {
             return Err(Error::new(Code::Unsupported, message));
         }
         self.focus_element(&Input::Text(text))?;
+        if replace && field.role == Role::Paragraph {
+            return Err(Error::new(
+                Code::Unsupported,
+                "Keys can replace only the whole document, not one paragraph.",
+            ));
+        }
         if replace {
             let modifiers = self.desktop.backend.command_modifier();
             self.send(&Input::Chord(Chord { modifiers, key: Some(Key::Char('a')) }))?;
@@ -171,7 +195,13 @@ impl Courier<'_> {
                 element.handle(),
                 courier.deadline(),
             )?;
-            Ok(node.is_some_and(|node| node.states.contains(States::FOCUSED)))
+            if node.is_some_and(|node| node.states.contains(States::FOCUSED)) {
+                return Ok(true);
+            }
+            // A document or a cell passes the focus on to a paragraph inside it.
+            let now = courier.desktop.observe_cached(courier.look)?;
+            let inside = now.position_of(element.handle()).map(|index| now.subtree(index));
+            Ok(inside.zip(now.focused()).is_some_and(|(inside, focused)| inside.contains(&focused)))
         };
         if has_focus(self)?
             || self.prepare(&element, &Semantic::Focus)? && self.wait_until(|| has_focus(self))?

@@ -11,8 +11,6 @@ use super::{Display, XResult, attempt};
 
 /// Tells the window manager that the user asked, so that it does not guard against stolen focus.
 const FROM_PAGER: u32 = 2;
-/// For an app that cannot say when it has read its events.
-const ASSUMED_READ_AFTER: Duration = Duration::from_millis(100);
 const CHECK_FOR_CLOSE_EVERY: Duration = Duration::from_millis(20);
 
 impl Display {
@@ -85,11 +83,13 @@ impl Display {
     }
 
     /// Waits until the app has read every event sent to it so far, and says whether it did in time.
+    ///
+    /// An app that cannot be asked, such as a Tk one, is given all of `patience`.
     pub fn wait_until_read(&self, window: &Window, patience: Duration) -> XResult<bool> {
         let id = window.id as u32;
         self.sync()?;
         if !self.answers_pings(window)? {
-            self.activity.until(window.pid, ASSUMED_READ_AFTER, || Ok(false))?;
+            self.activity.until(window.pid, patience, || Ok(false))?;
             return Ok(true);
         }
         let (is_answered, deadline) = (self.events.ping(id)?, Deadline::after(patience));
