@@ -139,3 +139,10 @@ def test_a_line_cut_short_is_passed_over_and_a_damaged_one_is_reported(cli):
     assert cli.data("trace", "--last")["events"][0]["index"] == 5
     path.write_bytes(path.read_bytes() + b"[]\n")
     assert cli.code("trace", "--last") == "TRACE_CORRUPT"
+
+
+def test_a_trace_that_was_deleted_starts_again_whole(fake):
+    fake.app(NAME).observe()
+    fake.trace_path.unlink()
+    fake.app(NAME).observe()
+    assert read_chain(fake.trace_path)[2]["observation"]["elements"]

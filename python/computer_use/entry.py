@@ -25,7 +25,10 @@ def _answer(arguments: list[str]) -> tuple[int, bytes]:
 
 
 def main() -> None:
-    status, output = _answer(sys.argv[1:])
+    try:
+        status, output = _answer(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
     try:
         sys.stdout.buffer.write(output)
         sys.stdout.flush()

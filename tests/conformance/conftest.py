@@ -40,7 +40,7 @@ def launch(backend, computer, tmp_path):
         app = computer.app(pid=started[-1].pid)
         # A window is on the screen a moment before it is in the accessibility tree.
         first = widgets[0].get("label")
-        eventually(lambda: first in names(app.observe().elements))
+        eventually(lambda: first in names(app.observe(timeout_ms=20_000).elements))
         return started[-1], app
 
     yield launch

@@ -96,3 +96,23 @@ def test_a_password_is_in_no_output_and_no_trace(launch, computer):
     assert app.find("canary", contains=True).all() == []
     output = typed.model_dump_json() + seen.text() + str(seen.as_json()) + computer.trace_path.read_text()
     assert "canary-" not in output
+
+
+def test_a_search_finds_just_what_reading_everything_would(launch):
+    group = widget("group", "Line", widgets=[label("Order 7"), button("Ship 7")])
+    _, app = launch(button("Top"), group, textbox("Name", text="Row 77 is here"), rows(90))
+    everything = app.observe(offscreen=True).elements
+    for keyword, role in [
+        ("7", None),
+        ("row 8", None),
+        ("ship", "button"),
+        ("here", "textbox"),
+        (None, "textbox"),
+    ]:
+        expected = [
+            element.id
+            for element in everything
+            if role in (None, element.role) and (keyword or "") in f"{element.name}\n{element.value}".lower()
+        ]
+        assert expected
+        assert [element.id for element in app.find(keyword, role=role, contains=True).all()] == expected

@@ -2,6 +2,7 @@
 
 import pytest
 
+from computer_use.protocol.requests import Find
 from tests.checks import eventually, fails_with, named, names
 from tests.real_apps import CHROMIUM_FLAGS, orders_page, write_sheet
 
@@ -87,6 +88,8 @@ def test_a_button_far_down_a_page_is_found_and_pressed(computer, start, tmp_path
     )
     assert "Ship 700" not in names(seen.elements)
     assert any("more rows" in gap.message for gap in seen.gaps)
+    view = computer._desktop.adapter.view(seen.target.pid, seen.target.window_id, [], 20_000)
+    assert len(view.search(Find.of(keyword="Ship 700"))) < 200 < 5000 < len(view.observe(offscreen=True))
     app.find("Ship 700", role="button").click(timeout_ms=20_000)
     # The page puts what was pressed in its title, which reaches us through X and not through the tree.
     eventually(lambda: any(window.title.startswith("Shipped 700 ") for window in computer.windows()))

@@ -5,6 +5,9 @@ use rustc_hash::FxHashSet;
 use crate::{Code, Deadline, Gap, GapCode, Handle, Node, Presence, Reader, Rect, Result, Root, Scope};
 use crate::{States, Window};
 
+#[cfg(test)]
+mod tests;
+
 const MAX_NODES: usize = 200_000;
 const MAX_DEPTH: usize = 200;
 /// Small enough that the deadline is checked often.

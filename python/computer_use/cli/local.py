@@ -1,5 +1,8 @@
 """What the command does when no daemon has taken its arguments."""
 
+import os
+from pathlib import Path
+
 from computer_use.cli.invocation import Elsewhere, Invocation
 from computer_use.cli.output import failure
 from computer_use.cli.run import run
@@ -12,7 +15,13 @@ ATTEMPTS = 3
 
 
 def run_here(arguments: list[str]) -> tuple[int, bytes]:
-    invocation = Invocation(Caller.current())
+    try:
+        invocation = Invocation(Caller.current())
+    except FileNotFoundError:
+        error = ComputerUseError(
+            ErrorCode.INVALID_CONFIG, "The working folder has been deleted. Change to another."
+        )
+        return failure(Invocation(Caller(frozenset(), Path(), os.environ)), error)
     try:
         return run(arguments, invocation)
     except Elsewhere:

@@ -11,6 +11,8 @@ from computer_use.adapters import NativeAdapter, Snapshot
 from computer_use.protocol.elements import Process
 from computer_use.trace import Trace
 
+TARGETS_REMEMBERED = 16
+
 K = TypeVar("K")
 V = TypeVar("V")
 
@@ -41,11 +43,11 @@ class Session:
 
     trace: Trace
     #: By window id. An action reports what has changed since.
-    shown: Recent[int, Snapshot] = field(default_factory=lambda: Recent(16))
+    shown: Recent[int, Snapshot] = field(default_factory=lambda: Recent(TARGETS_REMEMBERED))
     #: By pid: the refs of the modal dialogs that the caller knows of.
     dialogs: Recent[int, set[str]] = field(default_factory=lambda: Recent(64))
     #: By window id: the last observation in the trace, which the next is stored as a difference from.
-    stored: Recent[int, tuple[str, Snapshot]] = field(default_factory=lambda: Recent(16))
+    stored: Recent[int, tuple[str, Snapshot]] = field(default_factory=lambda: Recent(TARGETS_REMEMBERED))
     #: By observation id: its window, whether it read off screen, and its content, for `--since`.
     given: Recent[str, tuple[int, bool, Snapshot]] = field(default_factory=lambda: Recent(32))
 

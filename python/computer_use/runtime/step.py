@@ -1,5 +1,6 @@
 """One command's part of the trace, and the answer that is built up alongside it."""
 
+import os
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,7 @@ from computer_use.protocol.requests import Key, Request, Type
 from computer_use.protocol.results import ActionResult, Decision, Status
 from computer_use.runtime.context import Context
 from computer_use.runtime.observation import Observation
+from computer_use.runtime.session import TARGETS_REMEMBERED, Recent
 from computer_use.trace.writer import Kind
 
 MASK = "••••"
@@ -42,6 +44,9 @@ class Step:
         self.text: Callable[[], str] = str
 
     def __enter__(self) -> Self:
+        session = self._context.session
+        if not os.path.exists(session.trace.path):  # noqa: PTH110 (it must not raise)
+            session.stored = Recent(TARGETS_REMEMBERED)  # What was stored went with the file.
         self._write(
             "run",
             {"command": self._command, "action": self.action(), "desktop": self._context.adapter.backend},
