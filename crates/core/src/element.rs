@@ -77,6 +77,7 @@ pub(crate) struct Inner {
     pub has_more: bool,
     pub unlisted: u64,
     pub pending: bool,
+    pub opaque: bool,
     pub full_length: Option<usize>,
     /// The policy rule that withholds its content.
     pub shield: Option<String>,

@@ -31,7 +31,7 @@ fn judge(node: &Node, parent: Option<&Element>) -> Verdict {
         }
         Text | Generic | Paragraph if parent.role == Textbox && !parent.value.is_empty() => Verdict::SkipNode,
         Separator if !node.states.contains(States::FOCUSED) => Verdict::SkipSubtree,
-        role if role.is_control() || node.pending || node.unlisted > 0 => Verdict::Include,
+        role if role.is_control() || node.pending || node.opaque || node.unlisted > 0 => Verdict::Include,
         Cell if matches!(parent.role, Row | Grid) => Verdict::Include,
         _ if node.scrolls && blank && !node.role.is_collection() => Verdict::IncludeIfFilled,
         _ if node.scrolls => Verdict::Include,
@@ -170,6 +170,7 @@ impl Flattener<'_> {
                 has_more: node.has_more,
                 unlisted: node.unlisted,
                 pending: node.pending,
+                opaque: node.opaque,
                 full_length: node.full_length,
                 shield: None,
             },

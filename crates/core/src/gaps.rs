@@ -23,6 +23,8 @@ pub enum GapCode {
     Timeout,
     AppUnresponsive,
     NoAccessibilityTree,
+    /// One element draws content that the app does not expose.
+    OpaqueElement,
     ContentPending,
     ValueCut,
     PolicyBlocked,

@@ -40,4 +40,6 @@ pub struct Node {
     pub floats: bool,
     /// The app has yet to supply its content, as a browser does for a page that it has not shown.
     pub pending: bool,
+    /// It draws content that the app does not expose.
+    pub opaque: bool,
 }

@@ -21,11 +21,9 @@ impl Snapshot {
     /// Adds the gaps that name elements, which must have their refs by now.
     pub(crate) fn with_element_gaps(mut self) -> Self {
         for window in &self.family {
-            if !self
-                .elements
-                .iter()
-                .any(|element| element.inner.window == Some(window.id) && element.inner.depth > 0)
-            {
+            if !self.elements.iter().any(|element| {
+                element.inner.window == Some(window.id) && element.inner.depth > 0 && !element.inner.opaque
+            }) {
                 let advice = "Points and keys still work. `doctor` says how to switch accessibility on.";
                 let message = format!("The window {} exposes no elements. {advice}", Quoted(&window.title));
                 self.gaps.push(GapCode::NoAccessibilityTree.gap(message));
@@ -62,6 +60,10 @@ impl Snapshot {
         } else if inner.pending {
             GapCode::ContentPending.gap(format!(
                 "The app has not yet filled in {element}. Bring it into view and observe again."
+            ))
+        } else if inner.opaque && inner.depth > 0 {
+            GapCode::OpaqueElement.gap(format!(
+                "The app does not expose what {element} shows. Use `screenshot`, points and keys."
             ))
         } else if let Some(length) = inner.full_length {
             let advice = if self.scope == Scope::Everything { "" } else { " --offscreen reads it whole." };

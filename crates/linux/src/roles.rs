@@ -9,13 +9,19 @@ pub(crate) mod native {
     pub const COMBO_BOX: u32 = 11;
     pub const FILLER: u32 = 20;
     pub const FRAME: u32 = 23;
+    pub const ICON: u32 = 26;
+    pub const LABEL: u32 = 29;
+    pub const LAYERED_PANE: u32 = 30;
     pub const LIST_ITEM: u32 = 32;
     pub const MENU: u32 = 33;
     pub const PASSWORD_TEXT: u32 = 40;
     pub const PUSH_BUTTON: u32 = 43;
     pub const ROOT_PANE: u32 = 46;
+    pub const SCROLL_BAR: u32 = 48;
     pub const SCROLL_PANE: u32 = 49;
+    pub const SPIN_BUTTON: u32 = 52;
     pub const TABLE_CELL: u32 = 56;
+    pub const TEXT: u32 = 61;
     pub const TOGGLE_BUTTON: u32 = 62;
     pub const TOOL_TIP: u32 = 64;
     pub const VIEWPORT: u32 = 68;
@@ -35,6 +41,8 @@ pub(crate) fn role(native: u32, context: &Context) -> Role {
         (native::TABLE_CELL, native::TABLE_CELL) => Text,
         (55, native::DOCUMENT_SPREADSHEET) => Grid,
         (32, 98) => Option,
+        // The items of a GTK icon view.
+        (native::ICON, native::LAYERED_PANE) => ListItem,
         // Qt and LibreOffice call any bordered panel a frame.
         (native::FRAME | native::WINDOW, 1..) if parent != native::WINDOW => Group,
         // GTK's choosers are widgets inside the real dialog.

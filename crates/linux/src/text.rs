@@ -53,9 +53,12 @@ pub(crate) async fn state(peer: &Peer, pipeline: &Pipeline, field: &Address) -> 
         (pipeline.get::<i32>(field, "Text.CharacterCount"), pipeline.get::<i32>(field, "Text.CaretOffset"));
     let selections = pipeline.ask::<i32, _>(field, "Text.GetNSelections", &());
     let length = length.await?.max(0);
-    let text = match role.await? {
+    let (role, states) = (role.await?, states.await?);
+    let text = match role {
+        // A part of a date takes keys, and never has text to show for them.
+        native::SPIN_BUTTON if length == 0 && !states.contains(NativeStates::EDITABLE) => return None,
         native::PASSWORD_TEXT => "•".repeat(length as usize),
-        _ => value(peer, pipeline, field, states.await?, usize::MAX).await?.0,
+        _ => value(peer, pipeline, field, states, usize::MAX).await?.0,
     };
     // Rich text has offsets of its own that a flat string cannot follow.
     if text.contains(EMBEDDED_OBJECT) {

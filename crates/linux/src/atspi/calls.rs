@@ -1,5 +1,7 @@
 //! Typed calls. Each is queued at once, and gives `None` if the object cannot answer it.
 
+use std::collections::HashMap;
+
 use computer_use_core::{Point, Rect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -92,7 +94,7 @@ impl Pipeline {
     pub async fn summary(&self, of: &Address) -> Option<Summary> {
         let body = self.call(of, PROPERTIES, "GetAll", &"org.a11y.atspi.Accessible").await?.body();
         let mut summary = Summary::default();
-        for (key, value) in body.deserialize::<std::collections::HashMap<&str, Variant>>().ok()? {
+        for (key, value) in body.deserialize::<HashMap<&str, Variant>>().ok()? {
             match (key, &value) {
                 ("Name", Variant::Str(name)) => summary.name = name.to_string(),
                 ("ChildCount", Variant::I32(count)) => summary.child_count = *count,
@@ -172,11 +174,14 @@ impl Pipeline {
         let state_words = vec![states.bits() as i32, (states.bits() >> 32) as i32];
         let mut role_words = vec![0_i32; 5];
         roles.iter().for_each(|role| role_words[*role as usize / 32] |= 1 << (role % 32));
-        let (attributes, interfaces) =
-            (std::collections::HashMap::<String, String>::new(), Vec::<String>::new());
+        let (attributes, interfaces) = (HashMap::<String, String>::new(), Vec::<String>::new());
         let by_role = if roles.is_empty() { ALL } else { ANY };
         let rule = (state_words, ALL, attributes, ALL, role_words, by_role, interfaces, ALL, false);
         self.objects(root, "Collection.GetMatches", (rule, DOCUMENT_ORDER, 0_i32, deep)).await
+    }
+
+    pub async fn attributes(&self, of: &Address) -> HashMap<String, String> {
+        self.ask(of, "Accessible.GetAttributes", &()).await.unwrap_or_default()
     }
 
     pub async fn label_of(&self, of: &Address) -> Option<String> {

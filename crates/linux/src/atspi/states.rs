@@ -12,6 +12,7 @@ bitflags::bitflags! {
         const ENABLED = 1 << 8;
         const EXPANDABLE = 1 << 9;
         const EXPANDED = 1 << 10;
+        const FOCUSABLE = 1 << 11;
         const FOCUSED = 1 << 12;
         const ICONIFIED = 1 << 15;
         const MODAL = 1 << 16;
@@ -20,6 +21,7 @@ bitflags::bitflags! {
         const SELECTED = 1 << 23;
         const SENSITIVE = 1 << 24;
         const SHOWING = 1 << 25;
+        const VERTICAL = 1 << 29;
         const VISIBLE = 1 << 30;
         const MANAGES_DESCENDANTS = 1 << 31;
         const INDETERMINATE = 1 << 32;

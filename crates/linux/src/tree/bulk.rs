@@ -8,6 +8,7 @@ use zbus::ObjectPath;
 use super::Pass;
 use crate::atspi::{NativeStates, Summary, reference};
 use crate::dbus::{Address, join_all};
+use crate::roles::native;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Prefetched {
@@ -57,21 +58,40 @@ impl Pass {
         let showing = self.pipeline.matches(document, NativeStates::SHOWING, &[], true).await?;
         let all: Vec<_> = std::iter::once(document.clone()).chain(showing).collect();
         let summaries = join_all(all.iter().map(|address| self.pipeline.summary(address))).await;
+        let listed: FxHashSet<_> = all.iter().collect();
+        let unlisted_parents: FxHashSet<_> = summaries[1..]
+            .iter()
+            .filter_map(|summary| summary.as_ref()?.parent.clone())
+            .filter(|parent| !listed.contains(parent))
+            .collect();
+        let closed =
+            join_all(unlisted_parents.into_iter().map(|parent| self.if_menu_of_select(parent))).await;
+        let closed: FxHashSet<_> = closed.into_iter().flatten().collect();
         let (mut prefetched, mut placed) = (self.prefetched.borrow_mut(), FxHashSet::default());
         for (address, summary) in all.iter().zip(summaries) {
             let Some(Summary { name, parent, child_count }) = summary else { continue };
+            // The chosen option of a closed `<select>` claims to show.
+            if parent.as_ref().is_some_and(|parent| closed.contains(parent)) {
+                continue;
+            }
             let parent = parent.filter(|parent| placed.contains(parent));
             if address != document {
-                prefetched
-                    .get_mut(parent.as_ref().unwrap_or(document))?
-                    .children
-                    .as_mut()?
-                    .push(address.clone());
+                let holder = prefetched.get_mut(parent.as_ref().unwrap_or(document))?;
+                holder.children.as_mut()?.push(address.clone());
+                // An adopted child must not pass for one of the document's own that is off screen.
+                holder.child_count += i32::from(parent.is_none());
             }
             let item = Prefetched { kind: None, name: Some(name), child_count, children: Some(Vec::new()) };
             prefetched.insert(address.clone(), item);
             placed.insert(address);
         }
         Some(())
+    }
+
+    async fn if_menu_of_select(&self, address: Address) -> Option<Address> {
+        let role = |of: &Address| self.pipeline.ask::<u32, _>(of, "Accessible.GetRole", &());
+        let is_one = role(&address).await? == native::MENU
+            && role(&self.pipeline.parent(&address).await?).await? == native::COMBO_BOX;
+        is_one.then_some(address)
     }
 }

@@ -1,6 +1,6 @@
 //! Lists a node's children without ever asking a huge container for all of them.
 
-use computer_use_core::{Node, Rect, Role, Scope};
+use computer_use_core::{Node, Presence, Rect, Role, Scope};
 
 use super::Pass;
 use super::node::Reading;
@@ -11,6 +11,8 @@ use crate::roles::native;
 
 /// More children than this are not listed in one call, because the app would freeze while it answered.
 const MAX_LISTED: i32 = 50_000;
+/// An area with a shorter side is more likely a custom control than a view of content.
+const SMALLEST_VIEW: i32 = 100;
 
 pub(super) enum Listing {
     Listed {
@@ -86,6 +88,23 @@ impl Pass {
         }
     }
 
+    /// Whether it is a large area that takes keys, and says nothing of what it draws.
+    fn is_opaque(&self, reading: &Reading, node: &Node, childless: bool) -> bool {
+        let Reading { native_role, native, role, object, .. } = *reading;
+        // GTK 4's tree view lists its column headers, and no rows.
+        let is_cell_view = self.peer.toolkit == Toolkit::Gtk4
+            && (native_role, object.context.parent_role) == (native::FILLER, native::SCROLL_PANE);
+        (childless || is_cell_view)
+            && self.scope != Scope::Known
+            && matches!(role, Role::Generic | Role::Group)
+            // An icon view that lists its items may have none.
+            && !matches!(native_role, native::LAYERED_PANE | native::SCROLL_PANE)
+            && native.contains(NativeStates::FOCUSABLE)
+            && !object.context.in_web
+            && node.presence == Presence::Shown
+            && node.bounds.is_some_and(|bounds| bounds.width.min(bounds.height) >= SMALLEST_VIEW)
+    }
+
     pub(super) async fn adopt(
         &self,
         reading: &Reading<'_>,
@@ -114,6 +133,7 @@ impl Pass {
                 }
                 node.has_more |= self.peer.toolkit == Toolkit::Gtk4
                     && super::gtk4::may_have_more_rows(reading.role, children.len());
+                node.opaque = self.is_opaque(reading, node, children.is_empty() && left_out == 0);
                 node.children = children
                     .into_iter()
                     .map(|child| reading.object.child(child, Part::Whole, context))

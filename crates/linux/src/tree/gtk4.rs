@@ -4,12 +4,17 @@ use computer_use_core::{Node, Presence, Rect, Role};
 
 use super::Pass;
 use super::node::Reading;
-use crate::atspi::Coordinates;
+use crate::atspi::{Coordinates, NativeStates};
+use crate::dbus::Address;
 use crate::roles::native;
+use crate::text;
 
 /// A list view makes widgets for about this many rows, however many it has.
 const LIST_VIEW_ROWS: usize = 200;
 const GRID_VIEW_ROWS: usize = 30;
+/// How many widgets of a control are looked through for its text.
+const MAX_PARTS: usize = 16;
+const MAX_PART_TEXT: usize = 200;
 
 impl Pass {
     /// A row that has scrolled away, like a page that is not in front, keeps the place that it last had.
@@ -18,15 +23,63 @@ impl Pass {
         let is_listed = !node.name.is_empty() || !matches!(node.role, Role::Generic | Role::Group);
         let parent_was_asked =
             matches!(reading.object.context.parent_role, native::PUSH_BUTTON | native::LIST_ITEM);
-        if node.presence == Presence::Shown && is_listed && !parent_was_asked && !node.role.is_window() {
-            let at = (extents.center().x, extents.center().y, Coordinates::Window as u32);
-            if self.pipeline.ask(&reading.address, "Component.Contains", &at).await == Some(false) {
-                node.presence = if node.role.is_item() { Presence::Offscreen } else { Presence::Hidden };
-            }
+        if node.presence == Presence::Shown
+            && is_listed
+            && !parent_was_asked
+            && !node.role.is_window()
+            && self.contains_centre(&reading.address, extents).await == Some(false)
+        {
+            node.presence = if node.role.is_item() { Presence::Offscreen } else { Presence::Hidden };
         }
         if node.presence != Presence::Shown {
             node.bounds = None;
         }
+    }
+
+    async fn contains_centre(&self, widget: &Address, extents: Rect) -> Option<bool> {
+        let at = (extents.center().x, extents.center().y, Coordinates::Window as u32);
+        self.pipeline.ask(widget, "Component.Contains", &at).await
+    }
+
+    async fn is_drawn(&self, widget: &Address) -> bool {
+        let extents = self.pipeline.extents(widget, Coordinates::Window).await;
+        let Some(extents) = extents.filter(|extents| !extents.is_empty()) else { return false };
+        self.contains_centre(widget, extents).await != Some(false)
+    }
+
+    /// Every notebook tab is named "Tab", and a name keeps the underscore that marks its mnemonic.
+    /// Only the label inside tells that from an underscore that is drawn.
+    pub(super) async fn as_drawn(&self, reading: &Reading<'_>, name: String) -> String {
+        let is_stock = reading.role == Role::Tab && name == "Tab";
+        if !(is_stock || reading.role.is_pressable() && name.contains('_')) {
+            return name;
+        }
+        let Some(label) = self.text_inside(reading).await else { return name };
+        let (said, drawn) = (name.replace('_', ""), label.replace('_', ""));
+        if is_stock || said == drawn || said == format!("{drawn} {drawn}") { label } else { name }
+    }
+
+    /// The text of the first label or entry in a control.
+    pub(super) async fn text_inside(&self, control: &Reading<'_>) -> Option<String> {
+        let pipeline = &self.pipeline;
+        let mut parts = vec![control.address.clone()];
+        for _ in 0..MAX_PARTS {
+            let part = parts.pop()?;
+            let role = pipeline.ask::<u32, _>(&part, "Accessible.GetRole", &());
+            let children = pipeline.children(&part).await;
+            match role.await? {
+                // A drop-down keeps a label that says "(None)" behind its choice.
+                native::LABEL if control.role == Role::Combobox && !self.is_drawn(&part).await => {}
+                native::LABEL => return pipeline.get(&part, "Accessible.Name").await,
+                native::TEXT => {
+                    let value =
+                        text::value(&self.peer, pipeline, &part, NativeStates::empty(), MAX_PART_TEXT);
+                    return Some(value.await?.0);
+                }
+                _ => parts.extend(children.into_iter().rev()),
+            }
+        }
+        None
     }
 }
 
@@ -39,7 +92,8 @@ pub(super) fn without_noise(name: String, reading: &Reading) -> String {
     let is_class = name.strip_prefix("Gtk").or(name.strip_prefix("Adw")).is_some_and(|rest| {
         rest.starts_with(|c: char| c.is_ascii_uppercase()) && rest.chars().all(|c| c.is_ascii_alphanumeric())
     });
-    if reading.native_role == native::FILLER || is_class && reading.role != Role::Text {
+    let is_stock = reading.role == Role::TabList && name == "Tab list";
+    if is_stock || reading.native_role == native::FILLER || is_class && reading.role != Role::Text {
         return String::new();
     }
     match name.split_at_checked(name.len() / 2) {

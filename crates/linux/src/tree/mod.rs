@@ -2,18 +2,23 @@
 
 mod bulk;
 mod children;
+mod geometry;
 mod gtk4;
+mod icons;
+mod names;
 mod node;
 mod object;
 mod roots;
 mod search;
+mod states;
 mod table;
+mod values;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use computer_use_core::{Deadline, Handle, Node, Reader, Result, Root, Scope, Sieve, Window};
+use computer_use_core::{Deadline, Handle, Node, Point, Reader, Result, Root, Scope, Sieve, Window};
 use rustc_hash::FxHashMap;
 
 use self::bulk::Prefetched;
@@ -45,13 +50,15 @@ struct Pass {
     prefetched: RefCell<FxHashMap<Address, Prefetched>>,
     /// The columns to list for the rows of each table.
     columns: RefCell<FxHashMap<Address, Vec<i32>>>,
+    /// How far each icon view has been scrolled.
+    scrolled: RefCell<FxHashMap<Address, Point>>,
     bulk_items: Cell<usize>,
     nodes_read: usize,
 }
 
 impl Pass {
     fn new(peer: Arc<Peer>, scope: Scope, deadline: Deadline) -> Self {
-        let (prefetched, columns) = Default::default();
+        let (prefetched, columns, scrolled) = Default::default();
         Self {
             pipeline: peer.pipeline(deadline),
             peer,
@@ -59,6 +66,7 @@ impl Pass {
             sieve: None,
             prefetched,
             columns,
+            scrolled,
             bulk_items: Cell::new(0),
             nodes_read: 0,
         }

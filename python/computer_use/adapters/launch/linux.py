@@ -16,6 +16,8 @@ _ACCESSIBLE = {
     "ACCESSIBILITY_ENABLED": "1",
     "GNOME_ACCESSIBILITY": "1",
 }
+# GTK 2 needs these to be loaded. GTK 3 has them built in and skips them, and GTK 4 loads no modules.
+_GTK_MODULES = ("gail", "atk-bridge")
 _FILE_CODES = ("%f", "%F", "%u", "%U")
 
 
@@ -51,6 +53,8 @@ class LinuxLauncher(Launcher):
             elif not (len(word) == 2 and word.startswith("%")):
                 command.append(word.replace("%%", "%"))
         environ = {name: value for name, value in caller.environ.items() if name != "NO_AT_BRIDGE"}
+        modules = [*filter(None, environ.get("GTK_MODULES", "").split(":")), *_GTK_MODULES]
+        environ["GTK_MODULES"] = ":".join(dict.fromkeys(modules))
         return spawn(command, {**environ, **_ACCESSIBLE, **environment}, caller.cwd)
 
 
