@@ -1,4 +1,4 @@
-//! GTK's icon views place their items as if they had never been scrolled.
+//! What GTK's icon views get wrong about where their items are.
 
 use computer_use_core::{Point, Rect, Role};
 
@@ -9,9 +9,23 @@ use crate::dbus::{Address, join_all};
 use crate::roles::native;
 
 impl Pass {
-    /// Where the node is really drawn.
+    /// An item that was asked about before it was laid out does not say `showing` until the view scrolls.
+    /// It has a place only while it is in view, though.
+    pub(super) async fn is_icon_in_view(&self, reading: &Reading<'_>) -> bool {
+        let space = reading.object.context.space;
+        (reading.native_role, reading.role) == (native::ICON, Role::ListItem)
+            && self.peer.toolkit == Toolkit::Atk
+            && self
+                .pipeline
+                .extents(&reading.address, space.coordinates)
+                .await
+                .and_then(|extents| space.to_screen(extents))
+                .is_some()
+    }
+
+    /// Where the node is really drawn. Items are placed as if their view had never been scrolled.
     pub(super) async fn allow_for_scrolling(&self, reading: &Reading<'_>, extents: Rect) -> Rect {
-        if self.peer.toolkit != Toolkit::Atk || !reading.native.contains(NativeStates::SHOWING) {
+        if self.peer.toolkit != Toolkit::Atk || reading.object.context.space.to_screen(extents).is_none() {
             return extents;
         }
         match (reading.native_role, reading.object.context.parent_role) {

@@ -39,7 +39,10 @@ impl Pass {
         }
         let role = roles::role(native_role, &object.context);
         let reading = Reading { object, address, native_role, native, role };
-        let presence = self.presence(&reading);
+        let mut presence = self.presence(&reading);
+        if presence != Presence::Shown && self.is_icon_in_view(&reading).await {
+            presence = Presence::Shown;
+        }
         if presence != Presence::Shown && self.scope == Scope::Visible {
             return Some(Node { presence, ..Node::default() });
         }
