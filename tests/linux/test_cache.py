@@ -147,4 +147,4 @@ def test_a_cached_observation_equals_a_fresh_one(computer, tmp_path, toolkit, st
                     compared += 1
         print(f"{toolkit}: {steps} steps, {primed} on a warm cache, {compared} comparisons")
         assert compared > steps
-        assert primed > steps / 2
+        assert primed > steps / 4

@@ -50,6 +50,7 @@ def test_calc_shows_its_visible_cells_and_takes_a_click_on_the_right_one(open_ap
     cells = {element.name: element for element in seen.elements if element.role == "cell"}
     assert [cells[name].value for name in ("A1", "A2", "B3", "D9")] == ["Item", "鸭子", "30", ""]
     assert ' A2="鸭子" B2="12"\n' in seen.text()
+    assert named(seen.elements, "Add", "button").bounds.y > cells["A30"].bounds.y
     assert 100 < len(cells) < 2000
     assert any(gap.code == "OFFSCREEN" and "more rows" in gap.message for gap in seen.gaps)
 

@@ -115,7 +115,11 @@ impl Desktop {
 
     /// Every element that could match the query, off screen too, with as little else as the backend can manage.
     pub fn search(&self, look: &Look, query: &Query) -> Result<Arc<Snapshot>> {
-        self.read(look, self.windows_of(look)?, Scope::Everything, Sieve::for_query(query))
+        self.sift(look, query, true)
+    }
+
+    fn sift(&self, look: &Look, query: &Query, wants_hidden: bool) -> Result<Arc<Snapshot>> {
+        self.read(look, self.windows_of(look)?, Scope::Everything, Sieve::for_query(query, wants_hidden))
     }
 
     /// The target's family, and the app's other windows.
@@ -171,8 +175,14 @@ impl Desktop {
         purpose: Purpose,
     ) -> Result<Subject> {
         let searched =
-            if visible.settles(query, purpose) { visible.clone() } else { self.search(look, query)? };
-        let index = searched.choose(query, purpose)?;
+            if visible.settles(query, purpose) { visible.clone() } else { self.sift(look, query, false)? };
+        let index = searched.choose(query, purpose).map_err(|error| match error.code {
+            // Nothing hidden is ever chosen, but the error can say which menu to open.
+            Code::ElementNotFound => {
+                self.search(look, query).and_then(|all| all.choose(query, purpose)).err().unwrap_or(error)
+            }
+            _ => error,
+        })?;
         // A search leaves out the element's surroundings, which aiming at it needs.
         Ok(match visible.position(searched.elements[index].id) {
             Some(index) => Subject { snapshot: visible, index: Some(index) },
@@ -191,7 +201,7 @@ impl Desktop {
         let elsewhere = visible.position_of(handle).is_none() && node.presence != Presence::Hidden;
         let by_name = Some(binding.own.name.clone()).filter(|name| !name.trim().is_empty());
         let query = Query { role: Some(binding.own.role), keyword: by_name, ..Query::default() };
-        let snapshot = if elsewhere { self.search(look, &query)? } else { visible };
+        let snapshot = if elsewhere { self.sift(look, &query, false)? } else { visible };
         match snapshot
             .position_of(handle)
             .filter(|&index| !snapshot.elements[index].states.contains(States::HIDDEN))

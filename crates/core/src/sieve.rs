@@ -8,14 +8,16 @@ use crate::{Query, Role};
 pub struct Sieve {
     /// Only this role can match.
     pub role: Option<Role>,
+    /// Whether closed menus, and tabs that are not in front, are searched.
+    pub wants_hidden: bool,
     keyword: Option<String>,
 }
 
 impl Sieve {
     /// `None` for a query that depends on the text around its matches.
-    pub(crate) fn for_query(query: &Query) -> Option<Self> {
+    pub(crate) fn for_query(query: &Query, wants_hidden: bool) -> Option<Self> {
         let keyword = query.keyword.as_deref().map(|keyword| letters(&without_mnemonic(&fold(keyword))));
-        query.within.is_none().then_some(Self { role: query.role, keyword })
+        query.within.is_none().then_some(Self { role: query.role, wants_hidden, keyword })
     }
 
     /// Whether a node with this name could be a match, or could lend its name to one.

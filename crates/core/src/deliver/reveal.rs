@@ -79,10 +79,10 @@ impl Courier<'_> {
                 let node = courier.desktop.read_one(&whole.family, element.handle(), courier.deadline())?;
                 return Ok(node.and_then(|node| node.bounds).map(|bounds| pixels_from(view, bounds)));
             }
-            let showing = |&at: &usize| {
-                whole.elements[at].role == element.role
-                    && visible.position_of(whole.elements[at].handle()).is_some()
-            };
+            let is_leaf =
+                |at: usize| whole.subtree(at).len() == 1 && whole.elements[at].role != Role::ScrollBar;
+            let showing =
+                |&at: &usize| is_leaf(at) && visible.position_of(whole.elements[at].handle()).is_some();
             let peers: Vec<_> = whole.subtree(scroller).filter(showing).collect();
             Ok::<_, Error>(
                 peers.get(peers.len() / 2).map(|&middle| Point { x: 0, y: index as i32 - middle as i32 }),

@@ -15,14 +15,15 @@ impl Pass {
         let mut context = object.context;
         node.bounds = extents.and_then(|extents| context.space.to_screen(extents));
         // LibreOffice places its own widgets as if the GTK menu bar above them were not there, and the GTK
-        // widgets inside those correctly. At each border, a child is exactly the size of its parent.
+        // widgets inside those correctly. At each border, a child is just about the size of its parent.
         if let (Some(own), Some(parent)) = (node.bounds, context.parent_bounds)
-            && (own.x, own.width, own.height) == (parent.x, parent.width, parent.height)
+            && (own.x, own.width) == (parent.x, parent.width)
+            && own.height.abs_diff(parent.height) <= 2
             && (native_role == native::ROOT_PANE || context.space.offset.y == own.y - parent.y)
             && self.peer.toolkit == Toolkit::Atk
         {
             context.space.offset.y += parent.y - own.y;
-            node.bounds = Some(parent);
+            node.bounds = Some(Rect { y: parent.y, ..own });
         }
         match node.bounds {
             Some(bounds) if self.is_squeezed_cell(reading, bounds) => {

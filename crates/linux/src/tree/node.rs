@@ -43,7 +43,9 @@ impl Pass {
         if presence != Presence::Shown && self.is_icon_in_view(&reading).await {
             presence = Presence::Shown;
         }
-        if presence != Presence::Shown && self.scope == Scope::Visible {
+        let is_unwanted =
+            presence == Presence::Hidden && self.sieve.as_ref().is_some_and(|sieve| !sieve.wants_hidden);
+        if is_unwanted || presence != Presence::Shown && self.scope == Scope::Visible {
             return Some(Node { presence, ..Node::default() });
         }
         let mut node = Node { role, presence, states: self.states(&reading), ..Node::default() };
