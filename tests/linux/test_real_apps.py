@@ -39,8 +39,13 @@ def test_open_gives_a_file_to_an_editor_that_is_running(open_app, tmp_path):
     assert first.read_text() == "one"
 
 
+def marked(app):
+    cells = (element for element in app.observe(fresh=True).elements if element.role == "cell")
+    return {cell.name: marks for cell in cells if (marks := [s for s in cell.states if s != "editable"])}
+
+
 def test_calc_shows_its_visible_cells_and_takes_a_click_on_the_right_one(open_app, tmp_path):
-    sheet = write_sheet(tmp_path / "stock.fods", [["Item", "Count"], ["鸭子", 12], ["Goose", 30]])
+    sheet = write_sheet(tmp_path / "stock.fods", [["Item", "Count"], ["鸭子", 12], ["Goose", 30, "two</text:p><text:p>lines"]])
     app = open_app("LibreOffice Calc", path=sheet, timeout_ms=90_000)
     seen = eventually(
         lambda: (seen := app.observe(timeout_ms=20_000)) and "A1" in names(seen.elements) and seen, 60
@@ -51,11 +56,15 @@ def test_calc_shows_its_visible_cells_and_takes_a_click_on_the_right_one(open_ap
     assert [cells[name].value for name in ("A1", "A2", "B3", "D9")] == ["Item", "鸭子", "30", ""]
     assert ' A2="鸭子" B2="12"\n' in seen.text()
     assert named(seen.elements, "Add", "button").bounds.y > cells["A30"].bounds.y
+    assert cells["C3"].value.split() == ["two", "lines"]
     assert 100 < len(cells) < 2000
     assert any(gap.code == "OFFSCREEN" and "more rows" in gap.message for gap in seen.gaps)
 
     app.find("C5").click()
     assert "C5" in [element.value for element in app.observe().elements if element.role == "textbox"]
+    assert marked(app) == marked(app) == {"C5": ["focused"]}
+    app.key("shift+right")
+    assert marked(app) == {"C5": ["focused", "selected"], "D5": ["selected"]}
     app.find("B4").type("=B2+B3", submit=True)
     app.key("mod+s")
     eventually(lambda: 'table:formula="of:=[.B2]+[.B3]"' in sheet.read_text())

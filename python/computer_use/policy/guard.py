@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +38,7 @@ class Policy:
             self._files.append(read_config(caller.cwd / given, PolicyFile))
             if self._files[-1] is None:
                 raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"There is no policy file {given}.")
-        spellings = {str(form) for path in protected for form in (path, path.resolve())}
-        spellings |= {path.replace(places.home(caller.environ), "~", 1) for path in spellings}
-        self._own_files = [path.casefold() for path in (*spellings, "/.computer-use/")]
+        self._own_files = _spellings(tuple(protected), places.home(caller.environ))
 
     def decide(self, facts: Facts) -> Decision:
         """The strictest of what the built-in rules and each file say."""
@@ -109,3 +108,10 @@ class Policy:
 
 def _rank(decision: Decision) -> tuple[int, bool]:
     return _STRICTNESS.index(decision.status), decision.rule_id != "default"
+
+
+@lru_cache(maxsize=32)
+def _spellings(protected: tuple[Path, ...], home: str) -> list[str]:
+    spellings = {str(form) for path in protected for form in (path, path.resolve())}
+    spellings |= {path.replace(home, "~", 1) for path in spellings}
+    return [path.casefold() for path in (*spellings, "/.computer-use/")]

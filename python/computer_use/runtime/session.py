@@ -70,7 +70,5 @@ class Desktop:
 
     def session(self, state_folder: Path, trace_id: str) -> Session:
         with self._lock:
-            key, lock = (state_folder, trace_id), self.adapter.runtime_folder / "traces.lock"
-            return self._sessions.put(
-                key, self._sessions.get(key) or Session(Trace(state_folder, trace_id, lock))
-            )
+            key = (state_folder, trace_id)
+            return self._sessions.put(key, self._sessions.get(key) or Session(Trace(*key)))

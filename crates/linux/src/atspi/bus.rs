@@ -33,6 +33,8 @@ pub(crate) struct Peer {
     pub bulk_pays: AtomicBool,
     /// Whether it has been asked for a tree before.
     pub woken: AtomicBool,
+    /// The row and column of the cell that last had the focus. It is only a guess, and is checked.
+    pub sheet_cursor: Mutex<Option<(i32, i32)>>,
 }
 
 impl Peer {
@@ -128,7 +130,15 @@ impl Bus {
             .filter(|lane| lane.connect().is_ok());
         let lanes = direct.into_iter().chain([self.lane.clone()]).collect();
         let bulk_pays = matches!(toolkit, Toolkit::Atk | Toolkit::Gtk4).into();
-        let peer = Arc::new(Peer { pid, root, toolkit, lanes, bulk_pays, woken: false.into() });
+        let peer = Arc::new(Peer {
+            pid,
+            root,
+            toolkit,
+            lanes,
+            bulk_pays,
+            woken: false.into(),
+            sheet_cursor: Mutex::default(),
+        });
         self.peers.lock().insert(peer.root.bus.clone(), peer.clone());
         Ok(peer)
     }

@@ -10,6 +10,7 @@ mod node;
 mod object;
 mod roots;
 mod search;
+mod sheet;
 mod states;
 mod table;
 mod values;
@@ -29,7 +30,7 @@ use crate::atspi::Peer;
 use crate::dbus::{Address, Pipeline, join_all};
 
 /// Reading a node alone costs about as much as this many items of a bulk read.
-const ITEMS_PER_NODE: usize = 6;
+const ITEMS_PER_NODE: usize = 3;
 
 pub(crate) struct TreeReader<'a> {
     backend: &'a LinuxBackend,
@@ -50,6 +51,8 @@ struct Pass {
     prefetched: RefCell<FxHashMap<Address, Prefetched>>,
     /// The columns to list for the rows of each table.
     columns: RefCell<FxHashMap<Address, Vec<i32>>>,
+    /// The cells in view of each sheet.
+    slots: RefCell<FxHashMap<(Address, Part), sheet::Slot>>,
     /// How far each icon view has been scrolled.
     scrolled: RefCell<FxHashMap<Address, Point>>,
     bulk_items: Cell<usize>,
@@ -58,7 +61,7 @@ struct Pass {
 
 impl Pass {
     fn new(peer: Arc<Peer>, scope: Scope, deadline: Deadline) -> Self {
-        let (prefetched, columns, scrolled) = Default::default();
+        let (prefetched, columns, slots, scrolled) = Default::default();
         Self {
             pipeline: peer.pipeline(deadline),
             peer,
@@ -66,6 +69,7 @@ impl Pass {
             sieve: None,
             prefetched,
             columns,
+            slots,
             scrolled,
             bulk_items: Cell::new(0),
             nodes_read: 0,
@@ -123,7 +127,9 @@ impl Reader for TreeReader<'_> {
         let pass = self.pass.get_or_insert_with(|| {
             Pass::new(first.native::<Object>().peer.clone(), self.scope, self.deadline)
         });
-        pass.nodes_read += handles.len();
+        // A bulk read leaves out a table's cells, so they say nothing about whether it pays.
+        pass.nodes_read +=
+            handles.iter().filter(|handle| handle.native::<Object>().part == Part::Whole).count();
         pass.pipeline.run(join_all(handles.iter().map(|handle| pass.node(handle.native()))))
     }
 }

@@ -17,7 +17,7 @@ impl Pass {
         let name = match (prefetched, reading.object.part) {
             (Some(name), _) => name,
             (None, Part::Cell(row, column)) if reading.object.context.in_sheet => {
-                super::table::cell_name(row, column)
+                super::sheet::cell_name(row, column)
             }
             (None, _) => pipeline.get(address, "Accessible.Name").await.unwrap_or_default(),
         };

@@ -49,12 +49,18 @@ impl Pass {
             return Some(Node { presence, ..Node::default() });
         }
         let mut node = Node { role, presence, states: self.states(&reading), ..Node::default() };
-        let extents = self.pipeline.extents(&reading.address, object.context.space.coordinates);
+        let slot = self.slot(object);
+        let asked =
+            slot.is_none().then(|| self.pipeline.extents(&reading.address, object.context.space.coordinates));
         let ((name, value), listing) =
             zip(zip(self.name(&reading), self.value(&reading)), self.list(&reading)).await;
         (node.name, (node.value, node.full_length)) = (name, value.unwrap_or_default());
         self.tidy_text(&reading, &mut node);
-        let extents = match extents.await {
+        let extents = match asked {
+            Some(asked) => asked.await,
+            None => slot.map(|slot| slot.extents),
+        };
+        let extents = match extents {
             Some(extents) => Some(self.allow_for_scrolling(&reading, extents).await),
             None => None,
         };
@@ -75,12 +81,11 @@ impl Pass {
         if let Some(kind) = self.prefetched.borrow().get(address).and_then(|item| item.kind) {
             return Some(kind);
         }
+        if object.context.in_sheet {
+            return Some((self.cell_states(object, address).await?, native::TABLE_CELL));
+        }
         let states = self.pipeline.states(address);
-        let role = if object.context.in_sheet {
-            native::TABLE_CELL
-        } else {
-            self.pipeline.ask(address, "Accessible.GetRole", &()).await?
-        };
+        let role = self.pipeline.ask(address, "Accessible.GetRole", &()).await?;
         Some((states.await?, role))
     }
 }

@@ -8,6 +8,7 @@ use futures_lite::future::zip;
 use super::Pass;
 use super::node::Reading;
 use super::object::{Context, Object, Part};
+use super::sheet::cell_position;
 use crate::dbus::join_all;
 
 /// A table of up to this many cells is read whole without asking what is in view.
@@ -20,24 +21,6 @@ const THINNEST: i32 = 8;
 const PAST_HEADER: [i32; 5] = [2, 16, 30, 44, 60];
 /// Rows that may lie between two of those distances.
 const SLACK: i32 = 2;
-
-/// `(3, 0)` is `A4`.
-pub(super) fn cell_name(row: i32, column: i32) -> String {
-    let places = std::iter::successors(Some(column), |rest| (*rest >= 26).then(|| rest / 26 - 1));
-    let letters: Vec<_> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
-    format!("{}{}", String::from_iter(letters.iter().rev()), row + 1)
-}
-
-fn cell_position(name: &str) -> Option<(i32, i32)> {
-    let (letters, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
-    let column = letters.bytes().try_fold(0_i32, |column, letter| {
-        column
-            .checked_mul(26)
-            .filter(|_| letter.is_ascii_uppercase())?
-            .checked_add(i32::from(letter - b'A') + 1)
-    })?;
-    Some((digits.parse::<i32>().ok()? - 1, column - 1))
-}
 
 impl Pass {
     pub(super) async fn table(
@@ -67,6 +50,9 @@ impl Pass {
         if !self.sieve.as_ref().is_some_and(|sieve| everything || !sieve.role.is_none_or(could_match)) {
             node.unlisted = (size.0.max(0) as usize - rows.len()) as u64;
             node.has_more = columns.len() < size.1.max(0) as usize && !rows.is_empty();
+        }
+        if context.in_sheet {
+            self.survey(table, &rows, &columns).await;
         }
         let child = |address, part| table.object.child(address, part, context);
         if !context.in_sheet && table.role != Role::List {
@@ -149,21 +135,5 @@ impl Pass {
         let row = pipeline.ask::<i32, _>(&table.address, "Table.GetRowAtIndex", &index);
         let column = pipeline.ask::<i32, _>(&table.address, "Table.GetColumnAtIndex", &index);
         Some((row.await?, column.await?)).filter(|(row, column)| *row >= 0 && *column >= 0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn cell_names_and_positions_agree() {
-        for (name, position) in
-            [("A4", (3, 0)), ("Z1", (0, 25)), ("AA10", (9, 26)), ("XFD1048576", (1_048_575, 16_383))]
-        {
-            assert_eq!(cell_name(position.0, position.1), name);
-            assert_eq!(cell_position(name), Some(position));
-        }
-        assert_eq!(cell_position("Sheet 1"), None);
     }
 }

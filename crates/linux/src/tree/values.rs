@@ -21,7 +21,7 @@ impl Pass {
             SpinButton if context.in_web && !reading.native.contains(NativeStates::EDITABLE) => {
                 Some((self.date_part(address).await?, None))
             }
-            Cell if context.in_sheet => Some((pipeline.ask(address, "Text.GetText", &(0, -1)).await?, None)),
+            Cell if context.in_sheet => Some((self.cell_text(address).await?, None)),
             Textbox | SpinButton | Terminal => {
                 text::value(&self.peer, pipeline, address, reading.native, self.scope.value_limit()).await
             }
