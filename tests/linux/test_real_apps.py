@@ -45,7 +45,9 @@ def marked(app):
 
 
 def test_calc_shows_its_visible_cells_and_takes_a_click_on_the_right_one(open_app, tmp_path):
-    sheet = write_sheet(tmp_path / "stock.fods", [["Item", "Count"], ["鸭子", 12], ["Goose", 30, "two</text:p><text:p>lines"]])
+    sheet = write_sheet(
+        tmp_path / "stock.fods", [["Item", "Count"], ["鸭子", 12], ["Goose", 30, "two</text:p><text:p>lines"]]
+    )
     app = open_app("LibreOffice Calc", path=sheet, timeout_ms=90_000)
     seen = eventually(
         lambda: (seen := app.observe(timeout_ms=20_000)) and "A1" in names(seen.elements) and seen, 60

@@ -22,6 +22,9 @@ DEFAULT_MAX_ELEMENTS = 2000
 #: A bigger observation is not kept for `--since`, so that the daemon stays small.
 MAX_REMEMBERED_ELEMENTS = 5000
 
+_IN_WORDS = {"confirmed": "confirmed", "changed": "the app changed", "none": "sent, but no effect was seen"}
+_SHOW_THEIR_INPUT = ("cell", "grid")
+
 
 def observe(context: Context, request: Observe) -> tuple[Step, Observation]:
     with Step(context, COMMAND, request) as step:
@@ -33,10 +36,8 @@ def observe(context: Context, request: Observe) -> tuple[Step, Observation]:
             seen = Observation(seen.snapshot.limited_to(limit), seen.target)
         step.after = step.store(seen)
         _compare_with_earlier(context, request, seen)
-        step.details, step.text = (
-            lambda: {"observation": seen.as_json()},
-            lambda: f"{seen.text()}\nobservation {seen.id}",
-        )
+        step.details = lambda: {"observation": seen.as_json()}
+        step.text = lambda: f"{seen.text()}\nobservation {seen.id}"
         return step, seen
 
 
@@ -101,23 +102,12 @@ def _report(scene: Scene, action: Action, before: Observation, settled: Settled)
     step.outcome["changes"] = Changes.model_validate_json(changes.json)
     if not settled.contradiction:
         step.outcome["effect"] = settled.effect
-    said = {"confirmed": "confirmed", "changed": "the app changed", "none": "sent, but no effect was seen"}[
-        settled.effect
-    ]
-    step.text = lambda: (
-        f"{action.kind}{f' {step.element.id}' if step.element else ''}: {said}\n{changes.outline}".rstrip()
-    )
+    what = f"{action.kind} {step.element.id}" if step.element else action.kind
+    step.text = lambda: f"{what}: {_IN_WORDS[settled.effect]}\n{changes.outline}".rstrip()
 
 
 def _cannot_be_a_password(element: Element | None) -> bool:
     """An empty one-line field proves nothing: some toolkits do not mark hidden ones."""
     if element is None or "protected" in element.states:
         return False
-    return "multiline" in element.states or element.role in (
-        "cell",
-        "grid",
-        "button",
-        "list",
-        "table",
-        "listitem",
-    )
+    return "multiline" in element.states or element.role in _SHOW_THEIR_INPUT

@@ -41,7 +41,7 @@ def _drive(context: Context) -> Iterator[Check]:
         yield Check(name="open", status="failed", detail=error.message + advice)
         return
     assert opened.target is not None
-    yield Check(name="open", status="passed", detail=opened.text)
+    yield Check(name="open", status="passed", detail=opened.text())
     calculator = _Calculator(context, opened.target.pid)
     yield calculator.trial("press", partial(calculator.click_digits, route=None))
     yield calculator.trial("pointer", partial(calculator.click_digits, route="global-hid"))
