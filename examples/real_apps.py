@@ -17,8 +17,14 @@ def calculate(computer: Computer) -> None:
     calculator = computer.open("Calculator")
     for key in "8×9=":
         calculator.find(key, role="button").click()
-    display = next(element for element in calculator.observe().elements if "editable" in element.states)
-    report(display.value == "72", f"Calculator: 8 × 9 = {display.value}")
+
+    def display() -> str:
+        return next(
+            element.value for element in calculator.observe().elements if "editable" in element.states
+        )
+
+    wait_for(lambda: display().isdigit())  # It works the answer out in the background.
+    report(display() == "72", f"Calculator: 8 × 9 = {display()}")
 
 
 def edit_and_save(computer: Computer, file: Path) -> None:

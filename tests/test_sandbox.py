@@ -36,8 +36,14 @@ read line
 
 @pytest.fixture(scope="module")
 def sandbox():
-    outer = {name: os.environ[name] for name in ("PATH", "HOME")}
-    outer |= {"WAYLAND_DISPLAY": "outer", "NO_AT_BRIDGE": "1", "GTK_A11Y": "none", "XDG_STATE_HOME": "/state"}
+    outer = {"PATH": os.environ["PATH"]}
+    outer |= {
+        "WAYLAND_DISPLAY": "outer",
+        "NO_AT_BRIDGE": "1",
+        "GTK_A11Y": "none",
+        "XDG_STATE_HOME": "/state",
+        "HOME": "/home/outer",
+    }
     with Sandbox(outer, size=(800, 600)) as started:
         yield started
 
@@ -80,7 +86,7 @@ def test_the_desktop_is_ready_on_entry(sandbox):
 
 def test_the_outer_desktop_is_hidden_but_the_home_is_kept(sandbox):
     assert not {"WAYLAND_DISPLAY", "NO_AT_BRIDGE", "GTK_A11Y"} & set(sandbox.environ)
-    assert sandbox.environ["HOME"] == os.environ["HOME"]
+    assert sandbox.environ["HOME"] == "/home/outer"
     assert sandbox.environ["XDG_STATE_HOME"] == "/state"
     assert output(sandbox.environ, "locale", "charmap") == "UTF-8\n"
 
@@ -93,9 +99,10 @@ def test_the_desktop_is_private(sandbox):
 
 
 def test_nothing_is_written_to_the_home(tmp_path):
-    with Sandbox({"PATH": os.environ["PATH"], "HOME": str(tmp_path)}):
+    (home := tmp_path / "empty").mkdir()
+    with Sandbox({"PATH": os.environ["PATH"], "HOME": str(home)}):
         pass
-    assert not list(tmp_path.iterdir())
+    assert not list(home.iterdir())
 
 
 def test_parallel_sandboxes_get_their_own_displays():

@@ -13,7 +13,8 @@ def test_calculator_multiplies(open_app):
     app = open_app("Calculator")
     for key in "8×9=":
         assert app.find(key, role="button").click().effect == "changed"
-    assert "72" in [element.value for element in app.observe().elements]
+    # It works the answer out in another thread.
+    eventually(lambda: "72" in [element.value for element in app.observe().elements])
 
 
 @pytest.mark.parametrize(("editor", "field"), [("Mousepad", "Name"), ("FeatherPad", "File name")])

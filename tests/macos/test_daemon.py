@@ -46,5 +46,5 @@ def test_the_daemon_runs_commands_only_for_its_own_app(responsible, caller, expe
     with client:
         client.sendall(wire.encode_request(["windows"]))
         client.shutdown(socket.SHUT_WR)
-        Server(lambda arguments, _: commands.append(arguments))._attend(connection)
+        Server(lambda arguments, *_: commands.append(arguments) or wire.DONE)._attend(connection)
     assert commands == expected

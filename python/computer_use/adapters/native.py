@@ -148,6 +148,8 @@ class Delivery:
     point: Point | None
     #: False if the app never acknowledged the request.
     answered: bool
+    #: For how many seconds the toolkit shows a button pressed before it acts.
+    delay: float
     #: How many seconds later than usual its effect may show.
     lag: float
     #: The target after the element was scrolled into view, if it had to be.
@@ -193,6 +195,7 @@ class View:
             backend,
             sent["point"] and Point(**sent["point"]),
             sent["answered"],
+            sent["delay_ms"] / 1000,
             sent["lag_ms"] / 1000,
             native.revealed(),
             native,

@@ -87,7 +87,12 @@ def _named(context: Context, name: str) -> Identity:
 
 def _windows_of(context: Context, app: Identity, windows: list[Window]) -> list[Window]:
     """Main windows before dialogs, and otherwise front first."""
-    own = [window for window, owner in identity.running(context, windows) if owner.app_id == app.app_id]
+
+    def is_the_app(owner: Identity) -> bool:
+        # One that is installed out of the way is known, once it runs, only by its ids.
+        return owner.app_id == app.app_id or (not owner.facts.is_known and owner.answers_to(app.app_id))
+
+    own = [window for window, owner in identity.running(context, windows) if is_the_app(owner)]
     return sorted(own, key=lambda window: window.owner is not None)
 
 

@@ -87,7 +87,9 @@ def _deliver_and_settle(scene: Scene, action: Action, subject: Subject, before: 
     delivery = scene.view.deliver(subject, action, route)
     step.delivered, step.delivering = "yes" if delivery.answered else "unknown", False
     step.point, step.outcome["input_backend"] = delivery.point, delivery.input_backend
-    usual = delivery.lag + (EFFECT_WAIT if quirks.settle_ms is None else quirks.settle_ms / 1000)
+    usual = (
+        delivery.delay + delivery.lag + (EFFECT_WAIT if quirks.settle_ms is None else quirks.settle_ms / 1000)
+    )
     return settle(scene, before, delivery, usual if action.timeout_ms is None else action.timeout_ms / 1000)
 
 

@@ -69,7 +69,7 @@ def _watch(scene: Scene, before: Observation, delivery: Delivery, wait: float) -
         previous = after.snapshot
         has_effect = changes.significant and not changes.only_closed_menu and not contradiction
         if has_effect and not _is_filling_in(before, after):
-            left = still_since + QUIET - now
+            left = min(max(still_since, started + delivery.delay) + QUIET, end) - now
             if left <= 0 or adapter.activity(scene.pid, events, left) == events:
                 return settled
         else:

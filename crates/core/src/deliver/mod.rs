@@ -40,6 +40,8 @@ pub struct Delivery {
     pub answered: bool,
     /// Whether the user's pointer was moved, for this or in preparing for it.
     pub moved_pointer: bool,
+    /// How long the toolkit waits before it acts. An earlier change is not the whole effect.
+    pub delay_ms: u128,
     /// How much later than usual its effect may show.
     pub lag_ms: u128,
     /// The target once the element had been scrolled into view, so that the scrolling is not taken for an effect.
@@ -57,6 +59,7 @@ impl Delivery {
             point,
             answered: true,
             moved_pointer: false,
+            delay_ms: 0,
             lag_ms: 0,
             revealed: None,
             expectation: None,
@@ -163,17 +166,17 @@ impl<'a> Courier<'a> {
             return Ok(None);
         };
         let only_route = self.route_for(instead).is_err();
-        let (method, answered, lag) =
+        let (method, answered, delay) =
             match self.desktop.backend.perform(element.handle(), request, only_route, self.deadline())? {
                 Performed::Done(method) => (method, true, Duration::ZERO),
-                Performed::Scheduled(method, lag) => (method, true, lag),
+                Performed::Scheduled(method, delay) => (method, true, delay),
                 Performed::Unanswered(method) => (method, false, Duration::ZERO),
                 Performed::NotOffered => return Ok(None),
             };
         let point = element.inner.exposed.map(|exposed| exposed.center());
         Ok(Some(Delivery {
             answered,
-            lag_ms: lag.as_millis(),
+            delay_ms: delay.as_millis(),
             ..Delivery::new(Route::AxSemantic, method, point)
         }))
     }
