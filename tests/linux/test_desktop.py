@@ -3,6 +3,7 @@
 import os
 import subprocess
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -122,3 +123,16 @@ def test_a_gtk3_dialog_that_we_opened_still_takes_keys_after_we_have_gone(cli, c
         assert pressed["result"]["inputBackend"]["backend"] == "ax-semantic"
         subprocess.run(["xdotool", "key", "Escape"], check=True)
         assert fixture.wait_for("close") == [{"event": "close", "title": "Question"}]
+
+
+def test_presses_reuse_their_connection_because_gtk3_never_frees_one(computer, tmp_path):
+    def sockets():
+        return {os.readlink(path) for path in Path(f"/proc/{fixture.pid}/fd").iterdir()}  # noqa: PTH115
+
+    with FixtureApp.launch("gtk3", {"title": "Counter", "widgets": counter()}, tmp_path) as fixture:
+        app, seen = ready(computer, fixture, "Primary"), set()
+        for _ in range(20):
+            app.find("Primary").click()
+            seen |= {name for name in sockets() if name.startswith("socket:")}
+        # With a connection for each press, the one that the next look used would be new every time.
+        assert len(seen) < 15

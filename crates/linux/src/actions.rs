@@ -59,17 +59,12 @@ pub(crate) fn perform(
         Semantic::Press => performer.press(),
         _ => performer.pipeline.run(performer.other(request)),
     };
-    let Performer { pipeline, sent, .. } = performer;
-    if *request == Semantic::Press && sent.get().is_some() {
-        // GTK 3 runs a modal dialog inside this connection's handler, and serves it again only afterwards.
-        pipeline.discard();
-    }
     let shown_pressed_for = match object.peer.toolkit {
         Toolkit::Gtk4 => Duration::from_millis(250),
         Toolkit::Qt => Duration::from_millis(100),
         Toolkit::Atk | Toolkit::Chromium => Duration::ZERO,
     };
-    match (outcome, sent.get()) {
+    match (outcome, performer.sent.get()) {
         (Ok(Some(true)), Some(method)) if *request == Semantic::Press => {
             Ok(Performed::Scheduled(method, shown_pressed_for))
         }
@@ -122,7 +117,7 @@ impl Performer<'_> {
                 Role::Canvas | Role::Textbox | Role::SpinButton | Role::Slider | Role::Document
             ),
             // Over the shared bus, a dialog that the action opens would hang the app.
-            Toolkit::Atk if self.pipeline.own_end(&self.address).is_none() => false,
+            Toolkit::Atk if !self.pipeline.is_direct(&self.address) => false,
             _ => self.role.is_pressable(),
         };
         if !faithful && (!self.insist || self.role.is_item()) {

@@ -125,9 +125,8 @@ impl Bus {
             _ => Toolkit::Atk,
         };
         // The socket of an app in a container cannot be reached from here.
-        let direct = socket
-            .map(|socket| Lane::new(socket, Some(root.bus.clone())))
-            .filter(|lane| lane.connect().is_ok());
+        let direct =
+            socket.map(|socket| Lane::new(socket, Some(root.bus.clone()))).filter(|lane| lane.is_reachable());
         let lanes = direct.into_iter().chain([self.lane.clone()]).collect();
         let bulk_pays = matches!(toolkit, Toolkit::Atk | Toolkit::Gtk4).into();
         let peer = Arc::new(Peer {

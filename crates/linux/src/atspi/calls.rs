@@ -64,14 +64,15 @@ impl Pipeline {
     /// If the connection closes while GTK 3 is in there, the app's next key press deadlocks it for good,
     /// whoever presses the key. So the call carries our end of the socket as one more argument. The app
     /// ignores it, and holds it open for exactly as long as the handler runs, even if we exit.
+    /// Sending anything more would deadlock it too, so a pipe goes along to say when the link is free again.
     pub async fn change<'b>(
         &self,
         to: &Address,
         method: &str,
         arguments: impl IntoIterator<Item = Variant<'b>>,
     ) -> Option<bool> {
-        let anchor = self.own_end(to).map(|socket| Variant::Fd(socket.into()));
-        let arguments: Vec<_> = arguments.into_iter().chain(anchor).collect();
+        let anchors = self.anchors(to).into_iter().flatten().map(|anchor| Variant::Fd(anchor.into()));
+        let arguments: Vec<_> = arguments.into_iter().chain(anchors).collect();
         if arguments.is_empty() {
             return self.ask(to, method, &()).await;
         }

@@ -1,6 +1,6 @@
 //! One connection, to a bus or straight to an app.
 
-use std::io::{self, ErrorKind, IoSlice, Read, Write};
+use std::io::{self, ErrorKind, IoSlice, PipeReader, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
@@ -24,6 +24,8 @@ pub(crate) struct Link {
     incoming: Vec<u8>,
     scratch: Box<[u8]>,
     authenticated: bool,
+    /// A pipe whose other end the app holds for as long as it is serving a call of ours.
+    busy: Option<PipeReader>,
 }
 
 impl Link {
@@ -45,7 +47,14 @@ impl Link {
         let hex: String = uid.bytes().map(|digit| format!("{digit:02x}")).collect();
         let outgoing = format!("\0AUTH EXTERNAL {hex}\r\nNEGOTIATE_UNIX_FD\r\nBEGIN\r\n").into_bytes();
         let scratch = vec![0; READ_SIZE].into();
-        Ok(Self { socket: socket.into(), outgoing, incoming: Vec::new(), scratch, authenticated: false })
+        Ok(Self {
+            socket: socket.into(),
+            outgoing,
+            incoming: Vec::new(),
+            scratch,
+            authenticated: false,
+            busy: None,
+        })
     }
 
     pub fn to_bus(address: &str) -> io::Result<Self> {
@@ -61,6 +70,19 @@ impl Link {
         self.socket.try_clone().map(Into::into)
     }
 
+    /// What a call must carry for the app to keep this link open, and for us to tell when the call is over.
+    pub fn anchors(&mut self) -> io::Result<[OwnedFd; 2]> {
+        let (reader, writer) = io::pipe()?;
+        self.busy = Some(reader);
+        Ok([self.descriptor()?, writer.into()])
+    }
+
+    pub fn is_free(&self) -> bool {
+        let has_closed =
+            |pipe| poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&Timespec::default())) == Ok(1);
+        self.busy.as_ref().is_none_or(has_closed)
+    }
+
     pub fn queue(&mut self, message: &Message) {
         self.outgoing.extend_from_slice(message.data().bytes());
     }
@@ -68,7 +90,7 @@ impl Link {
     /// Sends a message at once, with the descriptors that it carries. Nothing else may be queued.
     pub fn send_with_descriptors(&mut self, message: &Message) -> io::Result<()> {
         let descriptors: Vec<_> = message.data().fds().iter().map(AsFd::as_fd).collect();
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
         let mut control = SendAncillaryBuffer::new(&mut space);
         control.push(SendAncillaryMessage::ScmRights(&descriptors));
         let bytes = message.data().bytes();

@@ -48,6 +48,16 @@ impl Lane {
         Arc::new(Self { address, peer, idle: Mutex::default() })
     }
 
+    /// Links are kept for good, because GTK 3 never frees one that has closed, and slows down with each.
+    fn take(&self) -> std::io::Result<Link> {
+        let mut idle = self.idle.lock();
+        idle.iter().rposition(Link::is_free).map_or_else(|| self.connect(), |free| Ok(idle.remove(free)))
+    }
+
+    pub fn is_reachable(&self) -> bool {
+        self.connect().map(|link| self.idle.lock().push(link)).is_ok()
+    }
+
     pub fn connect(&self) -> std::io::Result<Link> {
         if self.peer.is_some() { Link::to_peer(&self.address) } else { Link::to_bus(&self.address) }
     }
@@ -116,11 +126,16 @@ impl Pipeline {
         Reply { pipeline: self, slot }
     }
 
-    /// A descriptor of our own end of the app's socket, if calls to `to` go over one.
-    pub fn own_end(&self, to: &Address) -> Option<std::os::fd::OwnedFd> {
-        let traffic = self.traffic.borrow();
-        let direct = traffic.channels.iter().find(|channel| channel.lane.peer.as_ref() == Some(&to.bus))?;
-        direct.link.as_ref()?.descriptor().ok()
+    pub fn is_direct(&self, to: &Address) -> bool {
+        self.traffic.borrow().channels.iter().any(|channel| channel.lane.peer.as_ref() == Some(&to.bus))
+    }
+
+    /// See [`Link::anchors`]. There are none for calls that go over the bus.
+    pub fn anchors(&self, to: &Address) -> Option<[std::os::fd::OwnedFd; 2]> {
+        let mut traffic = self.traffic.borrow_mut();
+        let direct =
+            traffic.channels.iter_mut().find(|channel| channel.lane.peer.as_ref() == Some(&to.bus))?;
+        direct.link.as_mut()?.anchors().ok()
     }
 
     pub fn run<T>(&self, job: impl Future<Output = T>) -> Result<T> {
@@ -176,18 +191,13 @@ impl Pipeline {
             ),
         }
     }
-
-    /// Closes the connections instead of keeping them, for when the app may be stuck serving one.
-    pub fn discard(self) {
-        self.traffic.borrow_mut().channels.clear();
-    }
 }
 
 impl Channel {
     fn send(&mut self, message: &Message, slot: usize) -> std::io::Result<()> {
         let link = match &mut self.link {
             Some(link) => link,
-            empty => empty.insert(self.lane.idle.lock().pop().map_or_else(|| self.lane.connect(), Ok)?),
+            empty => empty.insert(self.lane.take()?),
         };
         if message.data().fds().is_empty() {
             link.queue(message);
