@@ -7,10 +7,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::element::Witness;
-use crate::{Element, Ref, Result, Target, ref_numbers};
+use crate::{Element, Handle, Ref, Result, Target, ref_numbers};
 
 /// Refs that no observation has held for this many newer ones are forgotten, which makes them stale.
-const GENERATION: usize = 20_000;
+const GENERATION: usize = 10_000;
+/// A clock or a counter gets a new ref each time that it changes. Only its latest few are kept.
+const NAMES_PER_ELEMENT: usize = 8;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Binding {
@@ -49,6 +51,24 @@ impl Hash for Identity {
 struct Generation {
     refs: FxHashMap<Identity, Ref>,
     bindings: FxHashMap<Ref, Arc<Binding>>,
+    /// What each native element has been, oldest first.
+    history: FxHashMap<Handle, Vec<Identity>>,
+}
+
+impl Generation {
+    fn remember(&mut self, identity: Identity, id: Ref) {
+        self.bindings.insert(id, identity.0.clone());
+        if self.refs.insert(identity.clone(), id).is_some() {
+            return;
+        }
+        let history = self.history.entry(identity.0.own.handle.clone()).or_default();
+        history.push(identity);
+        if history.len() > NAMES_PER_ELEMENT
+            && let Some(forgotten) = self.refs.remove(&history.remove(0))
+        {
+            self.bindings.remove(&forgotten);
+        }
+    }
 }
 
 pub(crate) struct Refs {
@@ -84,8 +104,7 @@ impl Refs {
                 next += 1;
                 Ref(next - 1)
             });
-            self.young.bindings.insert(id, identity.0.clone());
-            self.young.refs.insert(identity, id);
+            self.young.remember(identity, id);
             elements[index].id = id;
             elements[index].parent = elements[index].inner.parent.map(|parent| elements[parent].id);
         }
