@@ -1,7 +1,7 @@
 //! Whether a backdrop, such as a cookie banner's, lies over an element of a web page.
 //!
 //! Chromium's hit test may only guess, by document order, and a guess puts a drop-down menu under the
-//! content that follows it. So nothing counts as a cover unless it is exactly the size of the view.
+//! content that follows it. So nothing counts as a cover unless it is the size of the view.
 
 use computer_use_core::Rect;
 
@@ -12,6 +12,8 @@ use crate::roles::native;
 const MAX_DEPTH: usize = 200;
 /// A backdrop's edges are the page's, but for the scroll bars.
 const SCROLL_BAR: u32 = 20;
+/// While a bar slides in above the page, Chromium updates the view before what is in it.
+const INFO_BAR: u32 = 80;
 
 /// `None` if it cannot be told.
 pub(crate) async fn is_covered(pipeline: &Pipeline, element: &Address) -> Option<bool> {
@@ -33,8 +35,9 @@ pub(crate) async fn is_covered(pipeline: &Pipeline, element: &Address) -> Option
     let (shared, apart) = apart.split_last()?;
     let sizes = join_all(apart.iter().map(|at| pipeline.extents(at, Coordinates::Screen))).await;
     let covers = |cover: &Rect| {
-        (cover.x, cover.y) == (view.x, view.y)
-            && cover.width.abs_diff(view.width).max(cover.height.abs_diff(view.height)) <= SCROLL_BAR
+        cover.x.abs_diff(view.x).max(cover.width.abs_diff(view.width)) <= SCROLL_BAR
+            && cover.y.abs_diff(view.y).max(cover.height.abs_diff(view.height)) <= INFO_BAR
+            && cover.contains(bounds.center())
     };
     Some(shared != element && sizes.iter().flatten().any(covers))
 }
