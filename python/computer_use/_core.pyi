@@ -55,7 +55,11 @@ class Delivery:
 @final
 class Desktop:
     def __new__(
-        cls, backend: str, ref_counter: str | PathLike[str], input_lock: str | PathLike[str]
+        cls,
+        backend: str,
+        ref_counter: str | PathLike[str],
+        input_lock: str | PathLike[str],
+        stop_flag: str | PathLike[str],
     ) -> Desktop: ...
     def script(self, pid: int, command: str) -> str: ...
     def checks(self) -> str: ...

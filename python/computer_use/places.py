@@ -62,9 +62,17 @@ def _keyed(environ: "Mapping[str, str]", stem: str, values: "list[str]") -> str:
     return os.path.join(runtime_folder(environ), f"{stem}-{key:08x}")
 
 
-def input_lock(environ: "Mapping[str, str]") -> str:
+def _of_screen(environ: "Mapping[str, str]", stem: str) -> str:
     """One for each screen, however a caller reaches it."""
-    return _keyed(environ, "input", [environ.get("DISPLAY", "").removesuffix(".0")]) + ".lock"
+    return _keyed(environ, stem, [environ.get("DISPLAY", "").removesuffix(".0")])
+
+
+def input_lock(environ: "Mapping[str, str]") -> str:
+    return _of_screen(environ, "input") + ".lock"
+
+
+def stop_flag(environ: "Mapping[str, str]") -> str:
+    return _of_screen(environ, "stopped")
 
 
 def host_of(pid: int) -> str:

@@ -14,7 +14,7 @@ type Script = Box<dyn Fn(Pid, &str) -> core::Result<Value> + Send + Sync>;
 
 #[pyclass(frozen, module = "computer_use._core")]
 pub(crate) struct Desktop {
-    inner: core::Desktop,
+    pub inner: core::Desktop,
     script: Script,
 }
 
@@ -56,9 +56,9 @@ fn open_backend(name: &str) -> core::Result<(Arc<dyn Backend>, Script)> {
 #[pymethods]
 impl Desktop {
     #[new]
-    fn new(backend: &str, ref_counter: PathBuf, input_lock: PathBuf) -> PyResult<Self> {
+    fn new(backend: &str, ref_counter: PathBuf, input_lock: PathBuf, stop_flag: PathBuf) -> PyResult<Self> {
         let (backend, script) = open_backend(backend).map_err(raise)?;
-        Ok(Self { inner: core::Desktop::new(backend, &ref_counter, &input_lock), script })
+        Ok(Self { inner: core::Desktop::new(backend, &ref_counter, &input_lock, &stop_flag), script })
     }
 
     fn script(&self, py: Python, pid: Pid, command: &str) -> PyResult<String> {

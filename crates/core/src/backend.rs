@@ -129,6 +129,8 @@ pub struct Root {
 pub enum Semantic<'a> {
     /// What one left click does.
     Press,
+    /// Makes an option the chosen one, even while its list is closed.
+    Select,
     Focus,
     /// Scrolls the element into view.
     Reveal,

@@ -18,6 +18,7 @@ pub struct Desktop {
     refs: Mutex<Refs>,
     pub(crate) cache: Cache,
     pub(crate) input_lock: PathBuf,
+    stop_flag: PathBuf,
 }
 
 /// What to look at, and under which limits.
@@ -76,14 +77,24 @@ pub(crate) fn stale(id: Ref, why: &str) -> Error {
 }
 
 impl Desktop {
-    /// `counter` is the ref counter that the user's processes share; `input_lock` is this desktop's.
-    pub fn new(backend: Arc<dyn Backend>, counter: &Path, input_lock: &Path) -> Self {
+    /// `counter` is the ref counter that the user's processes share; the other two are this desktop's.
+    pub fn new(backend: Arc<dyn Backend>, counter: &Path, input_lock: &Path, stop_flag: &Path) -> Self {
         Self {
             backend,
             cache: Cache::default(),
             refs: Mutex::new(Refs::new(counter.to_owned())),
             input_lock: input_lock.to_owned(),
+            stop_flag: stop_flag.to_owned(),
         }
+    }
+
+    /// Asked before each piece of input, so that `stop` halts an action that is under way.
+    pub fn require_not_stopped(&self) -> Result<()> {
+        if self.stop_flag.exists() {
+            let message = "A person has stopped all agents on this desktop. Only they can `resume`.";
+            return Err(Error::new(Code::Stopped, message));
+        }
+        Ok(())
     }
 
     pub fn backend(&self) -> &dyn Backend {

@@ -13,6 +13,7 @@ pub enum Code {
     ElementNotFound,
     AmbiguousElement,
     StaleRef,
+    Stopped,
     ElementDisabled,
     ElementObscured,
     FocusLost,

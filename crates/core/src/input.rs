@@ -30,6 +30,9 @@ pub enum Input<'a> {
         count: u8,
         modifiers: Modifiers,
     },
+    Move {
+        at: Point,
+    },
     Drag {
         from: Point,
         to: Point,
@@ -49,7 +52,10 @@ impl Input<'_> {
     /// Where the gesture starts, if it uses the pointer.
     pub fn point(&self) -> Option<Point> {
         match *self {
-            Self::Click { at, .. } | Self::Scroll { at, .. } | Self::Drag { from: at, .. } => Some(at),
+            Self::Click { at, .. }
+            | Self::Move { at }
+            | Self::Scroll { at, .. }
+            | Self::Drag { from: at, .. } => Some(at),
             Self::Chord(_) | Self::Text(_) => None,
         }
     }

@@ -22,6 +22,7 @@ impl World {
     pub fn receive(&mut self, window: WindowId, input: &Input) {
         match *input {
             Input::Click { at, button, count, .. } => (0..count).for_each(|_| self.click(window, at, button)),
+            Input::Move { at } => self.record(window, json!({"event": "move", "at": at})),
             Input::Drag { from, to } => self.record(window, json!({"event": "drag", "from": from, "to": to})),
             Input::Scroll { at, dy, .. } => {
                 if let Some(Part::Row(list, _)) = self.window(window).map(|window| self.part_at(window, at)) {

@@ -167,7 +167,7 @@ impl Performer<'_> {
     async fn other(&self, request: &Semantic<'_>) -> Option<bool> {
         let (peer, pipeline, address) = (&*self.object.peer, &self.pipeline, &self.address);
         match request {
-            Semantic::Press => None,
+            Semantic::Press | Semantic::Select => None,
             Semantic::Focus => self.focus().await,
             // GTK 3 scrolls to a row only to give it the focus.
             Semantic::Reveal if self.toolkit() == Toolkit::Atk && self.object.part != Part::Whole => {

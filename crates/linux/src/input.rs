@@ -25,6 +25,7 @@ pub(crate) fn send(display: &Display, window: &Window, input: &Input, deadline: 
     attempt(|| {
         match *input {
             Input::Click { at, button, count, modifiers } => gesture.click(at, button, count, modifiers)?,
+            Input::Move { at } => gesture.move_to(at)?,
             Input::Drag { from, to } => gesture.drag(from, to)?,
             Input::Scroll { at, dx, dy } => {
                 gesture.move_to(at)?;

@@ -41,6 +41,7 @@ impl MacBackend {
         let events = match *input {
             Input::Text(text) => gestures::text(system, text),
             Input::Chord(chord) => gestures::chord(system, chord)?,
+            Input::Move { .. } => Vec::new(),
             Input::Scroll { at, dx, dy } => gestures::scroll(at, dx, dy),
             Input::Drag { from, to } => gestures::drag(from, to, system.button_presses()),
             Input::Click { at, button, count, modifiers } => {

@@ -101,7 +101,7 @@ class NativeAdapter:
         #: Whose app names and shortcuts apply.
         self.system = places.SYSTEM
         lock = input_lock if backend == places.SYSTEM else self.runtime_folder / f"input-{backend}.lock"
-        self._desktop = _core.Desktop(backend, self.runtime_folder / "refs", lock)
+        self._desktop = _core.Desktop(backend, self.runtime_folder / "refs", lock, places.stop_flag(environ))
         self.launcher: Launcher = launcher_for(backend)
 
     def checks(self) -> list[Check]:

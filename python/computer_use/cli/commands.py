@@ -19,8 +19,9 @@ from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Observe, Request
 from computer_use.protocol.steps import TARGET_FIELDS
 from computer_use.runtime import doctor, knowledge, latency, pipeline, rehearsal, self_test
-from computer_use.runtime.batch import batch_data, run_batch, run_one
+from computer_use.runtime.batch import batch_data, run_batch
 from computer_use.runtime.context import state_folder
+from computer_use.runtime.dispatch import run_one
 from computer_use.trace import last_run
 
 root = Group(

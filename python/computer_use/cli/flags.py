@@ -70,7 +70,7 @@ def flags_of(model: type[Request]) -> Iterator[click.Parameter]:
 
 def request_from(model: type[Request], fields: dict[str, Any]) -> Request:
     words = fields.pop("words", ())
-    free = [name for name in model.positional if fields[name] is None]
+    free = [name for name in model.positional_for(words) if fields[name] is None]
     if len(words) > len(free):
         # The words are not repeated, because they may be a password.
         raise click.UsageError(f"`{model.kind}` got too many values. Quote text that has spaces.")

@@ -4,23 +4,12 @@ from typing import Any
 
 from computer_use.adapters.native import check_names
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Action, Find, Observe, Open, Request
+from computer_use.protocol.requests import Observe, Open
 from computer_use.protocol.steps import needs_target, parse_steps
-from computer_use.runtime import opening, pipeline
+from computer_use.runtime import opening
 from computer_use.runtime.context import Context
+from computer_use.runtime.dispatch import run_one
 from computer_use.runtime.step import Step
-
-
-def run_one(context: Context, request: Request) -> Step:
-    match request:
-        case Observe():
-            return pipeline.observe(context, request)[0]
-        case Find():
-            return pipeline.find(context, request)[0]
-        case Open():
-            return opening.open_app(context, request)
-    assert isinstance(request, Action)
-    return pipeline.perform(context, request)
 
 
 def run_batch(context: Context, steps: object, target: Observe) -> list[Step]:

@@ -50,7 +50,8 @@ impl Mac {
         sim.state().quirks = quirks;
         let target = Target { pid, window: sim.state().world.windows[0].id };
         let backend = Arc::new(sim.backend());
-        let desktop = Desktop::new(backend, &folder.path().join("refs"), &folder.path().join("lock"));
+        let [refs, lock, stop] = ["refs", "lock", "stop"].map(|name| folder.path().join(name));
+        let desktop = Desktop::new(backend, &refs, &lock, &stop);
         Self { sim, desktop, pid, look: Look { target, shields: Vec::new(), timeout_ms: None }, folder }
     }
 

@@ -1,0 +1,21 @@
+"""The Python interface."""
+
+from computer_use.adapters import VERSION
+from computer_use.api.app import App, Locator
+from computer_use.api.computer import Computer
+from computer_use.protocol.elements import Element
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.results import ActionResult
+from computer_use.runtime.observation import Observation
+
+__all__ = [
+    "ActionResult",
+    "App",
+    "Computer",
+    "ComputerUseError",
+    "Element",
+    "ErrorCode",
+    "Locator",
+    "Observation",
+]
+__version__ = VERSION

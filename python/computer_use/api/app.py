@@ -1,0 +1,71 @@
+"""One app, and the elements in it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from computer_use.api.aim import Aim
+from computer_use.protocol.elements import Element
+from computer_use.protocol.requests import (
+    Find,
+    Observe,
+)
+from computer_use.protocol.results import ActionResult
+from computer_use.runtime import pipeline
+from computer_use.runtime.batch import run_batch
+from computer_use.runtime.observation import Observation
+
+
+class Locator(Aim):
+    """An element that is looked for when it is used. An action waits until it can be acted on."""
+
+    def all(self) -> list[Element]:
+        """Every match, off screen too, in tree order."""
+        return pipeline.find(self._context(), Find.of(**self._fields))[1]
+
+
+class App(Aim):
+    """An app's active window with its dialogs and menus. Keys and text go to the focused element."""
+
+    def observe(
+        self,
+        *,
+        fresh: bool = False,
+        offscreen: bool = False,
+        since: str | None = None,
+        max_elements: int | None = None,
+        timeout_ms: int | None = None,
+    ) -> Observation:
+        request = Observe.of(
+            **self._fields,
+            fresh=fresh,
+            offscreen=offscreen,
+            since=since,
+            max_elements=max_elements,
+            timeout_ms=timeout_ms,
+        )
+        return pipeline.observe(self._context(), request)[1]
+
+    def find(
+        self,
+        keyword: str | None = None,
+        *,
+        role: str | None = None,
+        within: str | None = None,
+        nth: int | None = None,
+        contains: bool = False,
+    ) -> Locator:
+        """`keyword` is a whole name, unless `contains` is set."""
+        query = {"keyword": keyword, "role": role, "within": within, "nth": nth, "contains": contains}
+        Find.of(**query)  # With nothing to look for, an action would go to the focused element instead.
+        return Locator(self._context, self._fields | query)
+
+    def batch(self, steps: Sequence[str | Mapping[str, Any]]) -> list[ActionResult]:
+        """Runs steps such as `{"click": {"keyword": "Save"}}` or `"press key mod+s"` until one fails."""
+        return [step.result() for step in run_batch(self._context(), steps, Observe.of(**self._fields))]
+
+    def ref(self, ref: str) -> Locator:
+        return Locator(self._context, self._fields | {"ref": str(ref)})
+
+    def at(self, x: int, y: int) -> Locator:
+        """A point, in the units of `bounds`."""
+        return Locator(self._context, self._fields | {"x": x, "y": y})

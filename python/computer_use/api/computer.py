@@ -1,0 +1,102 @@
+"""The desktop as a whole."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from computer_use.api.app import App
+from computer_use.protocol.caller import Caller
+from computer_use.protocol.elements import Window
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.requests import (
+    REQUESTS,
+    Open,
+)
+from computer_use.protocol.results import Decision, Diagnosis
+from computer_use.runtime import doctor, knowledge, opening, rehearsal
+from computer_use.runtime.context import Context, state_folder
+from computer_use.runtime.knowledge import Capability
+from computer_use.runtime.session import Desktop
+from computer_use.trace import last_run_in, new_trace_id
+
+
+class Computer:
+    """A desktop, with its own refs and one trace. `policy` names a file that can only tighten the rules."""
+
+    def __init__(self, *, fake: bool = False, policy: str | os.PathLike[str] | None = None) -> None:
+        self._caller = Caller.current()
+        self._policy_file = None if policy is None else Path(policy).absolute()
+        self._desktop: Desktop | None = self._open_desktop(fake)
+        self._session = self._desktop.session(state_folder(self._caller), new_trace_id())
+        _ = self._context().policy  # A bad file is reported now, not at the first action.
+
+    def _open_desktop(self, fake: bool) -> Desktop:
+        return Desktop.open(fake, self._caller.environ)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Lets go of the desktop. Apps that were opened stay open."""
+        self._desktop = None
+
+    def _context(self) -> Context:
+        if self._desktop is None:
+            raise ComputerUseError(ErrorCode.DESKTOP_UNAVAILABLE, "This Computer is closed. Make a new one.")
+        return Context(self._desktop, self._session, replace(self._caller, cwd=Path.cwd()), self._policy_file)
+
+    @property
+    def trace_path(self) -> Path:
+        return self._session.trace.path
+
+    def app(
+        self,
+        name: str | None = None,
+        *,
+        pid: int | None = None,
+        window_title: str | None = None,
+        window: int | None = None,
+    ) -> App:
+        """A running app. It is looked up on each use."""
+        return App(self._context, {"app": name, "pid": pid, "window_title": window_title, "window": window})
+
+    def open(
+        self,
+        app: str | None = None,
+        *,
+        path: str | os.PathLike[str] | None = None,
+        timeout_ms: int | None = None,
+    ) -> App:
+        """Starts an app unless it is running, or opens a file, and waits for the window."""
+        request = Open.of(app=app, path=None if path is None else os.fspath(path), timeout_ms=timeout_ms)
+        return App(self._context, opening.address_of(request, opening.open_app(self._context(), request)))
+
+    def apps(self, *, running: bool = False) -> list[Capability]:
+        return knowledge.apps(self._context(), running=running)
+
+    def windows(self, app: str | None = None) -> list[Window]:
+        """Front first."""
+        return knowledge.windows(self._context(), app)
+
+    def capabilities(self, app: str) -> Capability:
+        return knowledge.capabilities(self._context(), app)
+
+    def doctor(self) -> Diagnosis:
+        return doctor.diagnose(self._context())
+
+    def policy_check(self, action: str = "observe", **fields: Any) -> Decision:
+        """What policy would say, as in `policy_check("key", app="Mousepad", key="alt+f2")`."""
+        if action not in REQUESTS:
+            raise ComputerUseError(
+                ErrorCode.UNKNOWN_COMMAND, f"{action!r} is not one of {', '.join(REQUESTS)}."
+            )
+        return rehearsal.check(self._context(), REQUESTS[action].of(**fields))[1]
+
+    def last_trace(self) -> Sequence[dict[str, Any]]:
+        """The trace events of this Computer's newest call."""
+        return last_run_in(self.trace_path)

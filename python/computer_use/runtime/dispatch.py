@@ -1,0 +1,21 @@
+"""Runs one request of any kind."""
+
+from computer_use.protocol.requests import Action, Find, Observe, Open, Request
+from computer_use.runtime import opening, pipeline
+from computer_use.runtime.context import Context
+from computer_use.runtime.step import Step
+
+
+def run_one(context: Context, request: Request) -> Step:
+    match request:
+        case Observe():
+            return pipeline.observe(context, request)[0]
+
+        case Find():
+            return pipeline.find(context, request)[0]
+
+        case Open():
+            return opening.open_app(context, request)
+
+    assert isinstance(request, Action)
+    return pipeline.perform(context, request)
