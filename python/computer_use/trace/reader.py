@@ -1,42 +1,49 @@
+"""Events from a trace file. A write that a crash cut short is passed over, and other damage is reported."""
+
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from pydantic_core import from_json
-
-from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.trace.sessions import pointer_path
-from computer_use.trace.writer import trace_path
+from computer_use.protocol.errors import ComputerUseError
+from computer_use.trace import lines
+from computer_use.trace.lines import Event
 
 
-def last_run(state_folder: Path, session: str | None = None) -> dict[str, Any]:
-    """The events of the newest command, in the named session or in any."""
-    if session is None:
-        paths = list((state_folder / "traces").glob("*.jsonl"))
-    else:
-        pointer = pointer_path(state_folder, session, state_folder)
-        paths = [trace_path(state_folder, pointer.read_text())] if pointer.exists() else []
-    written = [path for path in paths if path.exists() and path.stat().st_size]
-    if not written:
-        raise ComputerUseError(ErrorCode.TRACE_NOT_FOUND, f"There is no trace in {state_folder} yet.")
-    path = max(written, key=lambda path: path.stat().st_mtime_ns)
-    return {"traceId": path.stem, "tracePath": str(path), "events": last_run_in(path)}
+def read_events(path: Path) -> Iterator[Event]:
+    """Oldest first. Each has `index`, `timestamp`, `runId`, `kind`, and a mapping under its kind."""
+    cut: list[int] = []
+    for number, line, ended in lines.forwards(path):
+        if event := lines.parse(line):
+            if len(cut) > lines.cuts_before(event):
+                break
+            cut.clear()
+            yield event
+        elif lines.could_be_cut(line):
+            cut = [*cut[:1000], number] if ended else []
+        elif line.strip():
+            raise _no_event(path, number)
+    if cut:
+        raise _no_event(path, cut[0])
 
 
-def last_run_in(path: Path) -> list[dict[str, Any]]:
-    if not path.exists():
-        raise ComputerUseError(ErrorCode.TRACE_NOT_FOUND, f"Nothing has been written to {path} yet.")
-    # What follows the last line break is a write that was cut short, or is still going on.
-    *lines, _ = path.read_bytes().split(b"\n")
-    events: list[dict[str, Any]] = []
-    for number in range(len(lines), 0, -1):
-        try:
-            event = from_json(lines[number - 1])
-            kind, run_id = event["kind"], event["runId"]
-        except (ValueError, KeyError, TypeError):
-            raise ComputerUseError(
-                ErrorCode.TRACE_CORRUPT, f"Line {number} of {path} is not an event."
-            ) from None
-        events.append(event)
-        if kind == "run":
-            return [event for event in reversed(events) if event["runId"] == run_id]
-    raise ComputerUseError(ErrorCode.TRACE_CORRUPT, f"{path} records no command.")
+def last_run_in(path: Path) -> list[Event]:
+    """The events of the newest command. Only the end of the file is read."""
+    events: list[Event] = []
+    with lines.opened(path) as file:
+        cuts_allowed = True
+        for line in lines.backwards(file):
+            if event := lines.parse(line):
+                events.append(event)
+                if event["kind"] == "run":
+                    return [own for own in reversed(events) if own["runId"] == event["runId"]]
+                cuts_allowed = lines.cuts_before(event) > 0
+            elif not line.strip():
+                cuts_allowed = False
+            elif not (cuts_allowed and lines.could_be_cut(line)):
+                for _ in read_events(path):  # It knows the line's number.
+                    pass
+                break
+    raise lines.corrupt(path, "it records no command.")
+
+
+def _no_event(path: Path, number: int) -> ComputerUseError:
+    return lines.corrupt(path, f"line {number} is not an event.", line=number)

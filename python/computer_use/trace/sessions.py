@@ -5,9 +5,13 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.trace.folder import all_traces, find_trace
+from computer_use.trace.reader import last_run_in
 from computer_use.trace.writer import LOCK_TIMEOUT, new_trace_id, unwritable_as_error
 
 IDLE_SECONDS = 30 * 60
@@ -39,3 +43,21 @@ def session_trace_id(state_folder: Path, name: str | None, cwd: Path) -> str:
                 draft.write_text(trace_id)
                 draft.replace(pointer)
             return trace_id
+
+
+def newest_trace(state_folder: Path, session: str | None = None) -> Path:
+    """The named session's trace, or the most recently written of all."""
+    if session is None:
+        return find_trace(state_folder)
+    with suppress(OSError, ValueError):
+        trace_id = pointer_path(state_folder, session, state_folder).read_text()
+        for path in all_traces(state_folder):
+            if path.stem == trace_id:
+                return path
+    raise ComputerUseError(ErrorCode.TRACE_NOT_FOUND, f"The session {session!r} has no trace yet.")
+
+
+def last_run(state_folder: Path, session: str | None = None) -> dict[str, Any]:
+    """The events of the newest command, in the named session or in any."""
+    path = newest_trace(state_folder, session)
+    return {"traceId": path.stem, "tracePath": str(path), "events": last_run_in(path)}
