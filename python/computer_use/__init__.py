@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from computer_use.api import App, Computer, Locator
     from computer_use.protocol.elements import Element
     from computer_use.protocol.errors import ComputerUseError, ErrorCode
+    from computer_use.protocol.pictures import Picture
     from computer_use.protocol.results import ActionResult
     from computer_use.runtime.observation import Observation
 
@@ -18,6 +19,7 @@ __all__ = [
     "ErrorCode",
     "Locator",
     "Observation",
+    "Picture",
 ]
 
 if not TYPE_CHECKING:

@@ -73,6 +73,10 @@ impl Desktop {
         detached(py, || self.inner.backend().windows().map(|windows| to_json(&windows)))
     }
 
+    fn layers(&self, py: Python) -> PyResult<String> {
+        detached(py, || self.inner.backend().stack().map(|stack| to_json(&stack.layers)))
+    }
+
     fn app(&self, py: Python, pid: Pid) -> PyResult<String> {
         detached(py, || self.inner.backend().app(pid).map(|app| to_json(&app)))
     }

@@ -3,6 +3,7 @@
 
 mod convert;
 mod desktop;
+mod picture;
 mod snapshot;
 
 #[pyo3::pymodule]
@@ -11,6 +12,8 @@ mod _core {
     use crate::convert::CoreError;
     #[pymodule_export]
     use crate::desktop::{Delivery, Desktop};
+    #[pymodule_export]
+    use crate::picture::Picture;
     #[pymodule_export]
     use crate::snapshot::{Changes, Snapshot, Subject};
 

@@ -81,6 +81,10 @@ impl Snapshot {
         self.0.elements.iter().find_map(core::Element::shielded_by)
     }
 
+    fn withheld_panes(&self) -> String {
+        to_json(&self.0.withheld_panes())
+    }
+
     fn focused(&self) -> Subject {
         self.subject(self.0.focused())
     }

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::{Activity, App, Deadline, Handle, Input, Modifiers, Node, Pid, Point, Rect, Result, Route};
+use crate::{Image, Layer, Region, Stack};
 use crate::{Sieve, Surface, Window, WindowId};
 
 /// What one operating system has to provide.
@@ -77,7 +78,21 @@ pub trait Backend: Send + Sync {
     /// Sends one gesture and returns the name of the method used.
     fn send(&self, window: &Window, route: Route, input: &Input, deadline: Deadline) -> Result<&'static str>;
 
-    fn capture(&self, window: &Window) -> Result<Image>;
+    /// All that is being drawn, pop-ups too.
+    fn stack(&self) -> Result<Stack>;
+
+    /// Sees to it, if it can, that the `hidden` parts of a layer can be captured: at once, if `wait` is set.
+    fn prepare_capture(&self, _layer: &Layer, _hidden: &Region, _wait: bool) {}
+
+    /// Runs `job`, with every window kept where it is if the system allows that.
+    fn holding_still(&self, job: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        job()
+    }
+
+    fn capture_screen(&self, area: Rect) -> Result<Image>;
+
+    /// At least `part` of one layer, and the places in which the image is not the layer's own.
+    fn capture_layer(&self, layer: &Layer, part: Rect, hidden: &Region) -> Result<(Image, Region)>;
 }
 
 /// One pass over a tree. It may keep what it reads in bulk, because it does not outlive the pass.
@@ -161,15 +176,6 @@ pub struct TextState {
     pub text: String,
     /// In Unicode scalar values. An empty range is the caret.
     pub selection: Range<usize>,
-}
-
-pub struct Image {
-    pub width: u32,
-    pub height: u32,
-    /// Red, green and blue bytes, row by row.
-    pub rgb: Vec<u8>,
-    /// The part of the screen shown. `width / area.width` is the scale.
-    pub area: Rect,
 }
 
 #[derive(Debug, Clone, Serialize)]

@@ -21,6 +21,7 @@ mod keys;
 mod names;
 mod node;
 mod outline;
+mod picture;
 mod ref_numbers;
 mod refs;
 mod role;
@@ -32,9 +33,7 @@ mod walk;
 mod window;
 
 pub use activity::Activity;
-pub use backend::{
-    Backend, Check, CheckStatus, Image, Performed, Reader, Root, Scope, Semantic, Stamp, TextState,
-};
+pub use backend::{Backend, Check, CheckStatus, Performed, Reader, Root, Scope, Semantic, Stamp, TextState};
 pub use deadline::Deadline;
 pub use deliver::{Action, Delivery, Evidence, ReadBack};
 pub use desktop::{Desktop, Look, Subject};
@@ -48,6 +47,7 @@ pub use handle::Handle;
 pub use input::{Button, Input, Route};
 pub use keys::{Chord, Key, Modifiers, NamedKey};
 pub use node::{Node, Presence};
+pub use picture::{Framing, Image, Layer, Picture, Region, Stack};
 pub use role::Role;
 pub use shield::Shield;
 pub use sieve::Sieve;

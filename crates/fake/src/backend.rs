@@ -1,6 +1,7 @@
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Error, Handle, Image, Input, Performed, Pid,
 };
+use computer_use_core::{Layer, Rect, Region, Stack};
 use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
@@ -144,19 +145,15 @@ impl Backend for FakeBackend {
         Ok("fake.input")
     }
 
-    /// Each part of the window is a block of its own shade.
-    fn capture(&self, window: &Window) -> Result<Image> {
-        let world = self.world();
-        let window = world.window(window.id).ok_or_else(|| Error::exited(window.pid))?;
-        let area = window.bounds;
-        let points =
-            (area.y..area.bottom()).flat_map(|y| (area.x..area.right()).map(move |x| Point { x, y }));
-        let shade = |point| match world.part_at(window, point) {
-            Part::Window(_) => 255,
-            Part::Widget(uid) => 180 + (uid % 4) as u8 * 15,
-            Part::Row(_, row) => 235 + (row % 2) as u8 * 10,
-        };
-        let rgb = points.flat_map(|point| [shade(point); 3]).collect();
-        Ok(Image { width: area.width as u32, height: area.height as u32, rgb, area })
+    fn stack(&self) -> Result<Stack> {
+        Ok(self.world().stack())
+    }
+
+    fn capture_screen(&self, area: Rect) -> Result<Image> {
+        Ok(self.world().paint(area, None))
+    }
+
+    fn capture_layer(&self, layer: &Layer, part: Rect, _: &Region) -> Result<(Image, Region)> {
+        Ok((self.world().paint(part, Some(layer.window.id)), Region::default()))
     }
 }

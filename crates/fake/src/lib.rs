@@ -6,6 +6,7 @@ mod actions;
 mod backend;
 mod input;
 mod layout;
+mod paint;
 mod scene;
 mod script;
 mod tree;

@@ -3,12 +3,13 @@ use std::sync::Arc;
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Handle, Image, Input, Performed, Pid, Point,
 };
+use computer_use_core::{Layer, Rect, Region, Stack};
 use computer_use_core::{Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 use parking_lot::Mutex;
 
 use crate::atspi::Bus;
 use crate::tree::{Object, TreeReader};
-use crate::x11::Display;
+use crate::x11::{Display, attempt};
 use crate::{actions, apps, capture, checks, cover, freshness, input, text, wayland};
 
 const INPUT: &str = "pointer and key input";
@@ -141,7 +142,26 @@ impl Backend for LinuxBackend {
         input::send(&*self.x11(INPUT)?, window, input, deadline).map(|()| "XTEST")
     }
 
-    fn capture(&self, window: &Window) -> Result<Image> {
-        capture::capture(&*self.x11("capture")?, window.bounds)
+    fn stack(&self) -> Result<Stack> {
+        let display = self.x11("capture")?;
+        attempt(|| display.stack())
+    }
+
+    fn prepare_capture(&self, layer: &Layer, hidden: &Region, wait: bool) {
+        // If this fails, the hidden parts are left out of the picture.
+        _ = self.x11("capture").map(|display| display.backings.keep(&display, layer, hidden, wait));
+    }
+
+    fn holding_still(&self, job: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        let display = self.x11("capture")?;
+        attempt(|| capture::holding_still(&display, || Ok(job()?)))
+    }
+
+    fn capture_screen(&self, area: Rect) -> Result<Image> {
+        capture::screen(&*self.x11("capture")?, area)
+    }
+
+    fn capture_layer(&self, layer: &Layer, part: Rect, hidden: &Region) -> Result<(Image, Region)> {
+        capture::layer(&*self.x11("capture")?, layer, part, hidden)
     }
 }

@@ -63,6 +63,6 @@ fn input(backend: &LinuxBackend) -> Result<String> {
 }
 
 fn capture(backend: &LinuxBackend) -> Result<String> {
-    crate::capture::capture(&*backend.x11("capture")?, Rect::new(0, 0, 16, 16))?;
+    crate::capture::screen(&*backend.x11("capture")?, Rect::new(0, 0, 16, 16))?;
     Ok("The screen can be read.".to_owned())
 }

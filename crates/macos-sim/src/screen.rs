@@ -74,12 +74,18 @@ impl State {
         })
     }
 
-    /// Writes a window with its sheet, in blue, with the first pixel transparent as a round corner's is.
+    /// Writes a menu, or a window with its sheet.
     pub(crate) fn photograph(&self, id: WindowId, file: &Path) -> Option<()> {
-        let sheet = self.world.dialog_of(id).and_then(|sheet| self.world.window(sheet));
-        let area =
-            self.world.window(id).into_iter().chain(sheet).map(|window| window.bounds).reduce(Rect::union)?;
-        let (_, scale) = self.displays.iter().find(|(display, _)| display.contains(area.center()))?;
+        let sheet = self.world.dialog_of(id);
+        let parts =
+            self.server_windows(true).into_iter().filter(|drawn| drawn.id == id || Some(drawn.id) == sheet);
+        self.photograph_area(parts.map(|drawn| drawn.bounds).reduce(Rect::union)?, file)
+    }
+
+    /// Writes it in blue, with the first pixel transparent as a round corner's is.
+    pub(crate) fn photograph_area(&self, area: Rect, file: &Path) -> Option<()> {
+        let touched = self.displays.iter().filter(|(display, _)| display.intersection(area).is_some());
+        let scale = touched.map(|&(_, scale)| scale).max()?;
         let (width, height) = (area.width as u32 * scale, area.height as u32 * scale);
         let mut pixels = [0, 0, 200, 255].repeat((width * height) as usize);
         pixels[3] = 0;

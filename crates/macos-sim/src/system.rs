@@ -142,6 +142,10 @@ impl System for Simulator {
         Command::new(if self.state().photograph(window, file).is_some() { "true" } else { "false" })
     }
 
+    fn capture_area_command(&self, area: Rect, file: &Path) -> Command {
+        Command::new(if self.state().photograph_area(area, file).is_some() { "true" } else { "false" })
+    }
+
     fn post(&self, events: &[Event], pid: Option<Pid>) -> bool {
         let mut state = self.state();
         events.iter().for_each(|event| state.receive(event, pid));

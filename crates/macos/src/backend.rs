@@ -3,6 +3,7 @@ use std::sync::Arc;
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Handle, Image, Input, Modifiers, Performed, Pid,
 };
+use computer_use_core::{Layer, Rect, Region, Stack};
 use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 
 use crate::apps::{self, Apps};
@@ -122,7 +123,15 @@ impl Backend for MacBackend {
         self.send_input(window, route, input)
     }
 
-    fn capture(&self, window: &Window) -> Result<Image> {
-        self.picture(window)
+    fn stack(&self) -> Result<Stack> {
+        self.layers()
+    }
+
+    fn capture_screen(&self, area: Rect) -> Result<Image> {
+        self.picture_of_screen(area)
+    }
+
+    fn capture_layer(&self, layer: &Layer, _: Rect, _: &Region) -> Result<(Image, Region)> {
+        Ok((self.picture(&layer.window)?, Region::default()))
     }
 }

@@ -1,8 +1,9 @@
-//! A picture of one window, from the system's `screencapture`.
+//! Pictures of a window or of the screen, from the system's `screencapture`.
 //!
 //! The CoreGraphics calls are gone from newer SDKs, and ScreenCaptureKit can abort a process with no bundle.
 
 use std::io::{self, Cursor, Read};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -19,7 +20,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 fn failed(why: impl std::fmt::Display) -> Error {
     Error::new(
         Code::ActionFailed,
-        format!("The window could not be captured: {why}. Try again, or run `doctor`."),
+        format!("The picture could not be taken: {why}. Try again, or run `doctor`."),
     )
 }
 
@@ -33,10 +34,7 @@ impl MacBackend {
             let message = "The window is closed, minimized or on another Space. Bring it into view first.";
             return Err(Error::new(Code::TargetNotFound, message));
         };
-        let folder = tempfile::tempdir().map_err(failed)?;
-        let file = folder.path().join("window.png");
-        run(self.system.capture_command(window.id, &file), TIMEOUT)?;
-        let image = decode(&fs::read(file).map_err(failed)?).map_err(failed)?;
+        let image = shoot(|file| self.system.capture_command(window.id, file))?;
         // Sheets and popovers are captured with their window, and may reach outside it.
         let others =
             screen.of(window.pid).map(|drawn| drawn.bounds).filter(|&area| area.intersection(own).is_some());
@@ -48,6 +46,20 @@ impl MacBackend {
             areas.find(|&area| shows(&image, area)).ok_or_else(|| failed("it changed size meanwhile"))?;
         Ok(Image { area, ..image })
     }
+
+    pub(crate) fn picture_of_screen(&self, area: Rect) -> Result<Image> {
+        Permission::ScreenRecording.require(&*self.system)?;
+        let image = shoot(|file| self.system.capture_area_command(area, file))?;
+        // Blanking would miss its mark in a picture of any other area.
+        shows(&image, area).then_some(Image { area, ..image }).ok_or_else(|| failed("it has the wrong size"))
+    }
+}
+
+fn shoot(command: impl FnOnce(&Path) -> Command) -> Result<Image> {
+    let folder = tempfile::tempdir().map_err(failed)?;
+    let file = folder.path().join("picture.png");
+    run(command(&file), TIMEOUT)?;
+    decode(&fs::read(file).map_err(failed)?).map_err(failed)
 }
 
 /// A display draws a whole number of pixels for each point, even in a scaled mode.

@@ -1,6 +1,6 @@
 //! What the window server is drawing, which it says whether or not an app answers.
 
-use computer_use_core::{Code, Error, Pid, Point, Result, Surface};
+use computer_use_core::{Code, Error, Layer, Pid, Point, Rect, Region, Result, Stack, Surface, Window};
 
 use crate::MacBackend;
 use crate::system::ServerWindow;
@@ -47,6 +47,29 @@ impl MacBackend {
             host.is_none()
         });
         Ok(Screen { windows, panels })
+    }
+
+    pub(crate) fn layers(&self) -> Result<Stack> {
+        let (listed, displays) = (self.all_windows()?, self.system.displays());
+        // The Dock's window spans its display and is clear. The menu bar's belongs to no app.
+        let is_furniture = |drawn: &ServerWindow| {
+            drawn.layer == layer::MENU_BAR || (drawn.layer == layer::DOCK && displays.contains(&drawn.bounds))
+        };
+        let layers =
+            self.on_screen()?.windows.into_iter().filter(|drawn| !is_furniture(drawn)).map(|drawn| {
+                let is_solid = drawn.alpha >= 1.0
+                    && (drawn.layer <= layer::MODAL_PANEL || drawn.layer == layer::POP_UP_MENU);
+                let ServerWindow { id, pid, title, bounds, .. } = drawn;
+                let known = listed.iter().find(|window| window.id == id);
+                let window = Window {
+                    bounds,
+                    ..known.cloned().unwrap_or(Window { id, pid, title, ..Window::default() })
+                };
+                let solid = if is_solid { bounds.into() } else { Region::default() };
+                Layer { surface: id, window, popup: known.is_none(), bounds, solid }
+            });
+        let layers = layers.collect();
+        Ok(Stack { screen: displays.into_iter().reduce(Rect::union).unwrap_or_default(), layers })
     }
 
     pub(crate) fn find_surface(&self, point: Point) -> Result<Option<Surface>> {

@@ -5,6 +5,7 @@ from computer_use.api.app import App, Locator
 from computer_use.api.computer import Computer
 from computer_use.protocol.elements import Element
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.pictures import Picture
 from computer_use.protocol.results import ActionResult
 from computer_use.runtime.observation import Observation
 
@@ -17,5 +18,6 @@ __all__ = [
     "ErrorCode",
     "Locator",
     "Observation",
+    "Picture",
 ]
 __version__ = VERSION

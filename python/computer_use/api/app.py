@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from computer_use.api.aim import Aim
+from computer_use.api.pictures import Pictured
 from computer_use.protocol.elements import Element
 from computer_use.protocol.requests import (
     Find,
@@ -23,7 +24,7 @@ class Locator(Aim):
         return pipeline.find(self._context(), Find.of(**self._fields))[1]
 
 
-class App(Aim):
+class App(Aim, Pictured):
     """An app's active window with its dialogs and menus. Keys and text go to the focused element."""
 
     def observe(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from computer_use.api.app import App
+from computer_use.api.pictures import Pictured
 from computer_use.protocol.caller import Caller
 from computer_use.protocol.elements import Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -22,7 +23,7 @@ from computer_use.runtime.session import Desktop
 from computer_use.trace import last_run_in, new_trace_id
 
 
-class Computer:
+class Computer(Pictured):
     """A desktop, with its own refs and one trace. `policy` names a file that can only tighten the rules."""
 
     def __init__(self, *, fake: bool = False, policy: str | os.PathLike[str] | None = None) -> None:

@@ -35,6 +35,8 @@ def parse_steps(steps: object) -> list[Request]:
 
 
 def needs_target(request: Request) -> bool:
+    if getattr(request, "screen", False):
+        return False
     return not isinstance(request, Open) and all(
         getattr(request, field, None) is None for field in (*TARGET_FIELDS, "ref")
     )

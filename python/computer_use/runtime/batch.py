@@ -23,7 +23,7 @@ def run_batch(context: Context, steps: object, target: Observe) -> list[Step]:
         has_target = not follows_open
         for number, request in enumerate(requests, 1):  # noqa: B007 (the handler reports it)
             has_target |= isinstance(request, Open)
-            if needs_target(request) and not has_target:
+            if needs_target(request) and not has_target and request.kind != "screenshot":
                 raise ComputerUseError(
                     ErrorCode.MISSING_APP_NAME, "Say which app, in the step or for the batch."
                 )

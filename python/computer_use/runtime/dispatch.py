@@ -1,7 +1,7 @@
 """Runs one request of any kind."""
 
-from computer_use.protocol.requests import Action, Find, Observe, Open, Request
-from computer_use.runtime import opening, pipeline
+from computer_use.protocol.requests import Action, Find, Observe, Open, Request, Screenshot
+from computer_use.runtime import opening, pipeline, screenshot_command
 from computer_use.runtime.context import Context
 from computer_use.runtime.step import Step
 
@@ -13,6 +13,9 @@ def run_one(context: Context, request: Request) -> Step:
 
         case Find():
             return pipeline.find(context, request)[0]
+
+        case Screenshot():
+            return screenshot_command.take(context, request)[0]
 
         case Open():
             return opening.open_app(context, request)

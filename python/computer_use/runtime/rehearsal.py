@@ -2,9 +2,9 @@
 
 from computer_use.policy import Facts
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Action, Key, Open, Request, Targeted
+from computer_use.protocol.requests import Action, Key, Open, Request, Screenshot, Targeted
 from computer_use.protocol.results import Decision
-from computer_use.runtime import identity, opening, targets
+from computer_use.runtime import identity, opening, screenshot_command, targets
 from computer_use.runtime.context import Context
 from computer_use.runtime.scene import Scene
 from computer_use.runtime.step import Step
@@ -25,6 +25,8 @@ def check(context: Context, request: Request) -> tuple[Step, Decision]:
 def _decide(context: Context, step: Step, request: Request) -> Decision:
     if isinstance(request, Open):
         return context.policy.decide(opening.plan(context, request)[1])
+    if isinstance(request, Screenshot) and not request.names_window:
+        return screenshot_command.decide_on_screen(context)
     assert isinstance(request, Targeted)
     try:
         resolved = targets.resolve(context, request)

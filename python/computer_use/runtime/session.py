@@ -4,11 +4,12 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from computer_use import places
 from computer_use.adapters import NativeAdapter, Snapshot
-from computer_use.protocol.elements import Process
+from computer_use.adapters.ocr import Page
+from computer_use.protocol.elements import Bounds, Process, Window
 from computer_use.trace import Trace
 
 TARGETS_REMEMBERED = 16
@@ -52,6 +53,15 @@ class Session:
     given: Recent[str, tuple[int, bool, Snapshot]] = field(default_factory=lambda: Recent(32))
 
 
+class Transform(NamedTuple):
+    """What a screenshot shows, its size in pixels, and its window as it was then."""
+
+    area: Bounds
+    width: int
+    height: int
+    window: Window | None
+
+
 class Desktop:
     """One desktop as this process knows it."""
 
@@ -61,6 +71,12 @@ class Desktop:
         self.processes: Recent[tuple[int, int], Process] = Recent(512)
         #: By pid, and by the name that a caller used: to tell an app that has exited from one never seen.
         self.met: Recent[int | str, Process] = Recent(512)
+        #: By screenshot id.
+        self.transforms: Recent[str, Transform] = Recent(256)
+        #: By pid and window id: the rule that withheld a pane of it when it was last pictured.
+        self.paned: Recent[tuple[int, int], str] = Recent(512)
+        #: By pid and window id: what OCR last read.
+        self.pages: Recent[tuple[int, int], Page] = Recent(4)
         self._sessions: Recent[tuple[Path, str], Session] = Recent(16)
         self._lock = threading.Lock()
 

@@ -1,6 +1,7 @@
 //! The X server: one connection for requests, and a listener for events.
 
 mod focus;
+mod stack;
 mod windows;
 
 use std::sync::Arc;
@@ -12,6 +13,9 @@ use x11rb::protocol::xkb::ConnectionExt as _;
 use x11rb::protocol::xproto::{self, Atom, AtomEnum, ConnectionExt, GetPropertyReply};
 use x11rb::rust_connection::RustConnection;
 
+pub(crate) use stack::region_of;
+
+use crate::capture::Backings;
 use crate::events::WindowEvents;
 
 pub(crate) type XResult<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -24,11 +28,14 @@ x11rb::atom_manager! {
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST_STACKING,
         _NET_SUPPORTING_WM_CHECK,
+        _NET_WM_CM_S0,
         _NET_WM_NAME,
+        _NET_WM_OPAQUE_REGION,
         _NET_WM_PING,
         _NET_WM_STATE,
         _NET_WM_STATE_HIDDEN,
         _NET_WM_STATE_MODAL,
+        _NET_WM_WINDOW_OPACITY,
         _NET_WM_WINDOW_TYPE,
         _NET_WM_WINDOW_TYPE_SPLASH,
         _NET_WM_WINDOW_TYPE_TOOLTIP,
@@ -40,6 +47,7 @@ pub(crate) struct Display {
     pub root: xproto::Window,
     pub atoms: Atoms,
     pub events: WindowEvents,
+    pub backings: Backings,
     pub activity: Arc<Activity>,
     /// Its input and pictures reach only the apps that run through it, and fail silently for others.
     pub is_xwayland: bool,
@@ -64,7 +72,15 @@ impl Display {
             connection.xkb_use_extension(1, 0)?.reply()?;
             let is_xwayland = connection.extension_information("XWAYLAND")?.is_some();
             let events = WindowEvents::listen(atoms, activity.clone())?;
-            Ok(Self { connection, root, atoms, events, activity: activity.clone(), is_xwayland })
+            Ok(Self {
+                connection,
+                root,
+                atoms,
+                events,
+                backings: Backings::default(),
+                activity: activity.clone(),
+                is_xwayland,
+            })
         })
     }
 

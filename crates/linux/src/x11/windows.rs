@@ -38,7 +38,7 @@ impl Display {
         Ok(!self.property(self.root, self.atoms._NET_SUPPORTING_WM_CHECK)?.words().is_empty())
     }
 
-    fn viewable(&self, override_redirect: Option<bool>) -> XResult<Vec<xproto::Window>> {
+    pub(super) fn viewable(&self, override_redirect: Option<bool>) -> XResult<Vec<xproto::Window>> {
         let children = self.connection.query_tree(self.root)?.reply()?.children;
         let asked: std::result::Result<Vec<_>, _> =
             children.iter().map(|&id| self.connection.get_window_attributes(id)).collect();
@@ -53,7 +53,7 @@ impl Display {
     }
 
     /// Sends the requests now and returns what reads the replies, so that all windows take one round trip.
-    fn describe(&self, id: xproto::Window) -> XResult<impl FnOnce() -> Option<Window>> {
+    pub(super) fn describe(&self, id: xproto::Window) -> XResult<impl FnOnce() -> Option<Window>> {
         let atoms = self.atoms;
         let (title, old_title) =
             (self.property(id, atoms._NET_WM_NAME)?, self.property(id, AtomEnum::WM_NAME)?);

@@ -11,6 +11,16 @@ fn titles(mac: &Mac) -> Vec<String> {
     mac.backend().windows().unwrap().into_iter().map(|window| window.title).collect()
 }
 
+fn picture(mac: &Mac) -> computer_use_core::Result<computer_use_core::Image> {
+    let framing = computer_use_core::Framing {
+        target: Some(mac.look.target),
+        dialogs: true,
+        popups: true,
+        region: None,
+    };
+    mac.desktop.picture(&framing).map(|picture| picture.image)
+}
+
 #[test]
 fn an_app_is_known_by_its_bundle_id_and_its_executable() {
     let mac = Mac::new();
@@ -48,7 +58,7 @@ fn hung_apps_are_listed_and_captured_without_a_long_wait() {
     assert!(started.elapsed() < Duration::from_secs(3));
     let window = mac.window();
     assert!(mac.backend().has_keyboard(&window, Route::GlobalHid).unwrap());
-    assert_eq!(mac.backend().capture(&window).unwrap().area, window.bounds);
+    assert_eq!(picture(&mac).unwrap().area, window.bounds);
 }
 
 #[test]
@@ -66,7 +76,7 @@ fn a_minimized_window_is_listed_and_can_be_brought_back() {
     mac.sim.state().minimized.push(mac.look.target.window);
     let window = mac.window();
     assert!(window.minimized && !window.active);
-    assert_eq!(mac.backend().capture(&window).err().unwrap().code, Code::TargetNotFound);
+    assert_eq!(picture(&mac).err().unwrap().code, Code::TargetNotFound);
     mac.backend().activate(&window, Route::GlobalHid).unwrap();
     assert!(mac.window().active && !mac.window().minimized);
 }
@@ -91,7 +101,7 @@ fn a_picture_has_the_scale_of_the_display_that_its_window_is_on() {
     let mac = Mac::new();
     for (bounds, scale) in [(Rect::new(50, 50, 300, 200), 2), (Rect::new(-900, -100, 300, 200), 1)] {
         mac.sim.state().world.windows[0].bounds = bounds;
-        let image = mac.backend().capture(&mac.window()).unwrap();
+        let image = picture(&mac).unwrap();
         assert_eq!((image.width, image.height, image.area), (300 * scale, 200 * scale, bounds));
         assert_eq!(image.rgb.len() as u32, 3 * image.width * image.height);
         assert_eq!(image.rgb[..6], [255, 255, 255, 0, 0, 200]);
@@ -103,7 +113,7 @@ fn a_picture_says_when_a_sheet_has_widened_it() {
     let mac = Mac::new();
     mac.script(json!({"op": "open", "scene": {"title": "Wide", "widgets": []}}));
     let sheet = mac.sim.state().world.windows[0].bounds;
-    assert_eq!(mac.backend().capture(&mac.window()).unwrap().area, mac.window().bounds.union(sheet));
+    assert_eq!(picture(&mac).unwrap().area, mac.window().bounds.union(sheet));
 }
 
 #[test]
@@ -129,7 +139,7 @@ fn without_accessibility_the_error_names_the_app_and_the_pane() {
 fn without_screen_recording_only_pictures_fail() {
     let mac = Mac::new();
     mac.sim.state().may_capture = false;
-    let error = mac.backend().capture(&mac.window()).err().unwrap();
+    let error = picture(&mac).err().unwrap();
     assert_eq!(
         (error.code, &error.details["permission"]),
         (Code::PermissionRequired, &json!("Screen Recording"))

@@ -69,8 +69,16 @@ pub fn may_capture() -> bool {
 }
 
 pub fn capture_command(window: WindowId, file: &Path) -> Command {
+    screencapture(&format!("-l{window}"), file)
+}
+
+pub fn capture_area_command(area: Rect, file: &Path) -> Command {
+    screencapture(&format!("-R{},{},{},{}", area.x, area.y, area.width, area.height), file)
+}
+
+fn screencapture(what: &str, file: &Path) -> Command {
     let mut command = Command::new("/usr/sbin/screencapture");
-    command.args(["-x", "-o", "-t", "png", &format!("-l{window}")]).arg(file);
+    command.args(["-x", "-o", "-t", "png", what]).arg(file);
     command
 }
 

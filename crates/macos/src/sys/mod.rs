@@ -67,6 +67,7 @@ impl System for Native {
         graphics::displays() -> Vec<Rect>;
         graphics::may_capture() -> bool;
         graphics::capture_command(window: WindowId, file: &Path) -> Command;
+        graphics::capture_area_command(area: Rect, file: &Path) -> Command;
         graphics::post(events: &[Event], pid: Option<Pid>) -> bool;
         graphics::pointer() -> Option<Point>;
         graphics::button_presses() -> u32;

@@ -89,6 +89,9 @@ pub trait System: Send + Sync {
     /// The `screencapture` command that writes one window to `file` as a PNG, without its shadow.
     fn capture_command(&self, window: WindowId, file: &Path) -> Command;
 
+    /// The same for an area of the screen.
+    fn capture_area_command(&self, area: Rect, file: &Path) -> Command;
+
     /// `CGEventPostToPid`, or `CGEventPost` with no pid. False, with none posted, if one cannot be made.
     fn post(&self, events: &[Event], pid: Option<Pid>) -> bool;
 

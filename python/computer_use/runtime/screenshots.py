@@ -1,0 +1,89 @@
+"""Screenshots as the pipeline uses them: kept with a trace, and pointed at."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from computer_use.adapters.pictures import Capture
+from computer_use.protocol.elements import Point, Window
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.requests.pictures import DEFAULT_MAX_SIZE
+from computer_use.runtime.blanking import Censor
+from computer_use.runtime.context import Context
+from computer_use.runtime.session import Transform
+from computer_use.trace.writer import unwritable_as_error
+
+
+def remember(context: Context, capture: Capture, window: Window | None) -> str:
+    """Gives a picture the id by which its pixels can be pointed at."""
+    then = window and next((it.window for it in capture.layers if it.window.id == window.id), window)
+    screenshot_id = f"s{secrets.token_hex(4)}"
+    context.desktop.transforms.put(screenshot_id, Transform(capture.area, *capture.size, then))
+    return screenshot_id
+
+
+def to_screen(context: Context, screenshot_id: str, x: int, y: int) -> tuple[Point, int | None]:
+    """Where a pixel is on the screen now, and the window that the picture was of."""
+    transform = context.desktop.transforms.get(screenshot_id)
+    if transform is None:
+        raise _stale(f"{screenshot_id!r} is not a screenshot that this process knows.")
+    area, width, height, then = transform
+    if not (0 <= x < width and 0 <= y < height):
+        message = f"The point {x},{y} is outside the screenshot, which is {width} by {height} pixels."
+        raise ComputerUseError(ErrorCode.INVALID_ACTION_INPUT, message)
+    x, y = area.x + int((x + 0.5) * area.width / width), area.y + int((y + 0.5) * area.height / height)
+    if then is None:
+        return Point(x=x, y=y), None
+    now = find_window(context, then.id)
+    if now is None or now.pid != then.pid:
+        raise _stale(f"The window in {screenshot_id} has closed.")
+    if (now.bounds.width, now.bounds.height) != (then.bounds.width, then.bounds.height):
+        raise _stale(f"The window in {screenshot_id} has been resized.")
+    return Point(x=x + now.bounds.x - then.bounds.x, y=y + now.bounds.y - then.bounds.y), now.id
+
+
+def record(context: Context, window_id: int) -> dict[str, Any] | None:
+    """Keeps a picture of a window with the trace, if one can be had."""
+    with suppress(ComputerUseError):
+        if window := find_window(context, window_id):
+            censor = Censor(context)
+            capture = censor.capture(window)
+            censor.require_shown(window)
+            capture.fit(DEFAULT_MAX_SIZE)
+            screenshot_id, (width, height) = f"s{secrets.token_hex(4)}", capture.size
+            path = keep_with_trace(context, screenshot_id, capture.png())
+            size = {"width": width, "height": height, "area": capture.area.as_json()}
+            return {"id": screenshot_id, "path": f"{path.parent.name}/{path.name}", **size}
+    return None
+
+
+def find_window(context: Context, window_id: int) -> Window | None:
+    return next((window for window in context.adapter.windows() if window.id == window_id), None)
+
+
+def keep_with_trace(context: Context, screenshot_id: str, png: bytes) -> Path:
+    trace = context.session.trace
+    path = trace.path.parent / trace.id / f"{screenshot_id}.png"
+    with unwritable_as_error(path):
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        write_whole(path, png)
+    return path
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The file is the owner's alone, and is never seen half written."""
+    descriptor, unfinished = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+        Path(unfinished).replace(path)
+    except BaseException:
+        Path(unfinished).unlink(missing_ok=True)
+        raise
+
+
+def _stale(why: str) -> ComputerUseError:
+    return ComputerUseError(ErrorCode.STALE_REF, f"{why} Take another screenshot.")
