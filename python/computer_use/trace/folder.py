@@ -1,5 +1,6 @@
 """The traces folder, and which of its files a caller means."""
 
+import os
 import re
 import stat
 from contextlib import suppress
@@ -42,3 +43,13 @@ def find_trace(state_folder: Path, trace_id: str | None = None) -> Path:
         return path
     message = f"There is no trace {trace_id[:200]!r} in {state_folder}. `trace list` shows those there are."
     raise ComputerUseError(ErrorCode.TRACE_NOT_FOUND, message)
+
+
+def locate(state_folder: Path, cwd: Path, trace: str | os.PathLike[str]) -> Path:
+    """A trace by its id, or any trace file by its path."""
+    text = os.fspath(trace)
+    if not (is_id(text) and trace_path(state_folder, text).exists()):
+        with suppress(OSError, ValueError):
+            if text and (cwd / text).exists():
+                return cwd / text
+    return find_trace(state_folder, text.removesuffix(SUFFIX))

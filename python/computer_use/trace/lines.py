@@ -64,8 +64,8 @@ def cuts_before(event: Event) -> int:
     return count if isinstance(count, int) else 0
 
 
-def corrupt(path: Path, problem: str, **details: Any) -> ComputerUseError:
-    return ComputerUseError(ErrorCode.TRACE_CORRUPT, f"{path}: {problem}", {"path": str(path), **details})
+def corrupt(path: Path, words: str, **details: Any) -> ComputerUseError:
+    return ComputerUseError(ErrorCode.TRACE_CORRUPT, f"{path}: {words}", {"path": str(path), **details})
 
 
 @contextmanager

@@ -1,0 +1,129 @@
+"""Does a trace's actions again, through the ordinary pipeline, until the desktop stops agreeing with it."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from computer_use.protocol.base import Model
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.requests import Action
+from computer_use.protocol.results import ActionResult
+from computer_use.runtime.context import Context
+from computer_use.runtime.dispatch import run_one
+from computer_use.runtime.replay_plan import Planned, plan
+from computer_use.runtime.replay_step import Retargeting
+from computer_use.runtime.replay_windows import Windows
+from computer_use.runtime.step import Step
+from computer_use.trace import all_traces, read_events
+from computer_use.trace.recording import Recording
+from computer_use.trace.verification import verify
+
+COMMAND = "trace.replay"
+#: How long a window or element gets to appear, and an effect that was recorded to show.
+ARRIVAL_WAIT_MS = 5000
+EFFECT_WAIT_MS = 2000
+
+#: What they do depends on the window's size, and the next step finds its element wherever it is.
+_ANY_EFFECT = ("scroll", "hover", "wait")
+_IN_WORDS = {"confirmed": "was confirmed", "changed": "changed the app", "none": "had no effect"}
+
+
+class ReplayedStep(Model):
+    #: Its number in the trace that is replayed.
+    step: int
+    kind: str
+    #: Not in a dry run.
+    result: ActionResult | None = None
+
+
+class Replay(Model):
+    status: Literal["passed", "failed", "blocked"]
+    #: Of the replay's own trace.
+    trace_id: str
+    trace_path: str
+    source_path: str
+    steps: list[ReplayedStep]
+
+
+def replay(
+    context: Context,
+    path: Path,
+    *,
+    first: int | None = None,
+    last: int | None = None,
+    timeout_ms: int | None = None,
+    dry_run: bool = False,
+) -> Replay:
+    recording = verify(path)[1]
+    planned = plan(context, recording, first, last)
+    done: list[ReplayedStep] = []
+
+    def report(status: Literal["passed", "failed", "blocked"]) -> Replay:
+        trace = context.session.trace
+        return Replay(status=status, trace_id=trace.id, trace_path=str(trace.path), source_path=str(path), steps=done)
+
+    whole = Step(context, COMMAND)
+    try:
+        with whole:
+            windows = Windows(context)
+            for step in planned:
+                try:
+                    if step.request is None:
+                        raise _doubtful(step)
+                    if dry_run:
+                        done.append(ReplayedStep(step=step.recorded.number, kind=step.recorded.kind))
+                        continue
+                    again = _perform(context, windows, recording, step, timeout_ms)
+                    done.append(ReplayedStep(step=step.recorded.number, kind=step.recorded.kind, result=again.result()))
+                    _require_same_effect(step, again)
+                    whole.delivered = "yes" if again.delivered != "no" else whole.delivered
+                except ComputerUseError as error:
+                    own = error.details.get("delivered", "no")
+                    whole.delivered = own if whole.delivered == "no" else whole.delivered
+                    message = f"Step {step.recorded.number} ({step.recorded.kind}): {error.message}"
+                    details = error.details | {"step": step.recorded.number, "stepDelivered": own}
+                    raise ComputerUseError(error.code, message, details) from None
+    except ComputerUseError as error:
+        error.data = report("blocked" if whole.status == "blocked" else "failed").as_json()
+        raise
+    return report("passed")
+
+
+def newest_recording(state_folder: Path) -> Path:
+    """Not a replay's own trace, or repeating a replay that had stopped would replay only its beginning."""
+    for path in all_traces(state_folder):
+        with suppress(StopIteration):
+            if next(read_events(path)).get("run", {}).get("command") != COMMAND:
+                return path
+    raise ComputerUseError(ErrorCode.TRACE_NOT_FOUND, f"There is no trace to replay in {state_folder}.")
+
+
+def _perform(
+    context: Context, windows: Windows, recording: Recording, step: Planned, timeout_ms: int | None
+) -> Step:
+    recorded, request = step.recorded, step.request
+    assert request is not None
+    wait = max(ARRIVAL_WAIT_MS if timeout_ms is None else timeout_ms, request.timeout_ms or 0)
+    fields = Retargeting(context, windows, recorded, request, recording.observations).fields(wait / 1000)
+    if isinstance(request, Action) and recorded.effect != "none" and recorded.kind not in _ANY_EFFECT:
+        fields["timeout_ms"] = max(timeout_ms or EFFECT_WAIT_MS, request.timeout_ms or 0)
+    again = run_one(context, type(request).of(**fields))
+    if recorded.target and again.target:
+        windows.note(recorded.target, again.target.pid, again.target.window_id)
+    return again
+
+
+def _require_same_effect(step: Planned, again: Step) -> None:
+    then, now = step.recorded.effect, again.result().effect
+    # `confirmed` and `changed` differ only in what could be read back.
+    if then and now and (then == "none") != (now == "none") and step.recorded.kind not in _ANY_EFFECT:
+        message = f"It {_IN_WORDS[now]}, but when it was recorded it {_IN_WORDS.get(then, then)}."
+        details = {"delivered": again.delivered, "effect": now, "recordedEffect": then}
+        raise ComputerUseError(ErrorCode.VERIFICATION_FAILED, message, details)
+
+
+def _doubtful(step: Planned) -> ComputerUseError:
+    error = step.recorded.error
+    how = f"it failed with {error.code} after input may have been sent" if error else "the trace has no result"
+    message = f"Its outcome is unknown: {how}. Do it yourself if need be; --from {step.recorded.number + 1} goes on."
+    return ComputerUseError(ErrorCode.OUTCOME_UNKNOWN, message, {"delivered": "no"})

@@ -1,0 +1,163 @@
+"""Turns a recorded request into one for the desktop as it is now."""
+
+import time
+from typing import Any
+
+from computer_use.protocol.elements import Element, Point, Window
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.requests import Action, Find, Observe, Request, Targeted
+from computer_use.protocol.steps import TARGET_FIELDS
+from computer_use.runtime import pipeline
+from computer_use.runtime.context import Context
+from computer_use.runtime.observation import Observation
+from computer_use.runtime.replay_aim import Aim
+from computer_use.runtime.replay_marks import Tree
+from computer_use.runtime.replay_windows import Windows
+from computer_use.runtime.scene import require_whole
+from computer_use.runtime.subjects import LOOK_AGAIN
+from computer_use.trace.observations import Observations
+from computer_use.trace.recording import Aimed, RecordedStep
+
+_ELEMENT = ("ref", "keyword", "role", "within", "nth", "contains", "x", "y", "screenshot")
+_WORTH_WAITING_OUT = (
+    ErrorCode.TARGET_NOT_FOUND,
+    ErrorCode.ELEMENT_NOT_FOUND,
+    ErrorCode.ELEMENT_OBSCURED,
+    ErrorCode.APP_UNRESPONSIVE,
+    ErrorCode.TIMEOUT,
+)
+_EVERYTHING = 2**32 - 1
+
+
+class Retargeting:
+    def __init__(
+        self, context: Context, windows: Windows, step: RecordedStep, request: Request, stored: Observations
+    ) -> None:
+        self._context, self._windows, self._step, self._request = context, windows, step, request
+        self._tree, self._family = Tree(stored.elements(step.before)), stored.windows(step.before)
+        self._fields = request.model_dump(by_alias=False, exclude_defaults=True)
+
+    def fields(self, wait: float) -> dict[str, Any]:
+        """Waits for the app to get to where it was, because the recording's pauses are not replayed."""
+        if not isinstance(self._request, Targeted):
+            return self._fields
+        end, pause = time.monotonic() + wait, LOOK_AGAIN / 4
+        while True:
+            events = self._context.adapter.activity(0)
+            try:
+                return self._attempt()
+            except ComputerUseError as error:
+                left = end - time.monotonic()
+                if error.code not in _WORTH_WAITING_OUT or left <= 0:
+                    raise
+            self._context.adapter.activity(0, events, min(left, pause))
+            pause *= 2  # Each look is traced.
+
+    def _attempt(self) -> dict[str, Any]:
+        target, fields = self._step.target, _without(self._fields, *TARGET_FIELDS)
+        if target is None:
+            if self._fields.keys() & {"pid", "window", "ref"}:
+                raise ComputerUseError(ErrorCode.UNSUPPORTED, "The trace does not say which app it was in.")
+            return self._fields
+        is_dialog = bool(self._family and self._family[0].owner)
+        window = self._windows.find(target, is_dialog=is_dialog, title_part=self._fields.get("window_title"))
+        if isinstance(self._request, Action) or "ref" in fields:
+            seen = self._look(window, offscreen=False)
+            self._require_same_dialogs(seen)
+            fields = self._aimed_again(fields, window, seen)
+        self._windows.note(target, window.pid, window.id)
+        return fields | {"pid": window.pid, "window": window.id}
+
+    def _look(self, window: Window, *, offscreen: bool) -> Observation:
+        request = Observe.of(pid=window.pid, window=window.id, offscreen=offscreen, max_elements=_EVERYTHING)
+        return require_whole(pipeline.observe(self._context, request)[1])
+
+    def _require_same_dialogs(self, seen: Observation) -> None:
+        """Enter, meant for one question, must not answer another."""
+        then, now = self._tree.dialogs(), Tree(seen.elements).dialogs()
+        if self._step.before is None or then == now:
+            return
+        if missing := [name for name in then if name not in now]:
+            raise ComputerUseError(ErrorCode.ELEMENT_NOT_FOUND, f"The dialog {missing[0]!r} is not open.")
+        extra = next((name for name in now if name not in then), now[-1] if now else "")
+        raise ComputerUseError(ErrorCode.ELEMENT_OBSCURED, f"A dialog is open that was not then: {extra!r}.")
+
+    def _aimed_again(self, fields: dict[str, Any], window: Window, seen: Observation) -> dict[str, Any]:
+        kind = self._step.kind
+        if aim := self._source():
+            found = self._find(aim, window, seen)
+            self._require_same_state(aim.aimed.element, found)
+            if not (aim.to_focus and found and found.id == seen.focused_element_id):
+                exact = kind not in ("scroll", "type", "key") or (found is not None and found.role == "canvas")
+                fields = _without(fields, *_ELEMENT) | aim.fields(seen, found, exact=exact)
+        if aim := self._destination():
+            far = aim.aimed.target
+            if far and self._step.target and far.window_id != self._step.target.window_id:
+                window = self._windows.find(far, is_dialog=False, title_part=None)
+                seen, aim = self._look(window, offscreen=False), Aim(aim.aimed, Tree([]), [], aim.point)
+            to = aim.fields(seen, self._find(aim, window, seen), exact=True)
+            fields = {name: value for name, value in fields.items() if not name.startswith("to_")}
+            fields |= {f"to_{name}": value for name, value in to.items()}
+        return fields
+
+    def _find(self, aim: Aim, window: Window, seen: Observation) -> Element | None:
+        if aim.aimed.element is None:
+            return None
+        try:
+            return aim.find(seen)
+        except ComputerUseError as error:
+            if error.code != ErrorCode.ELEMENT_NOT_FOUND or all(gap.code != "OFFSCREEN" for gap in seen.gaps):
+                raise
+        return aim.find(self._look(window, offscreen=True))
+
+    def _source(self) -> Aim | None:
+        """`None` for an action that names no element and does not go to the focus."""
+        step, fields = self._step, self._fields
+        intents = [intent for intent in step.intents if intent.kind != "activate"]
+        aimed = intents[0] if intents else Aimed(element=step.element)
+        if ref := fields.get("ref"):
+            named = (intent for intent in intents if intent.element and intent.element.id == ref)
+            aimed = next(named, Aimed(element=self._tree.by_id.get(ref) or step.element))
+        point = _point(fields, "", step.virtual_pointer)
+        to_focus = step.kind in ("type", "key") and not fields.keys() & {"ref", "keyword", "role", "x"}
+        if point is None and aimed.element is None:
+            if ref:
+                raise ComputerUseError(ErrorCode.UNSUPPORTED, f"The trace does not say what {ref} was.")
+            return None
+        if not (point or to_focus or fields.keys() & {"ref", "keyword", "role"}):
+            return None
+        narrowed = fields.keys() & {"within", "nth"}
+        query = {name: fields.get(name) for name in ("keyword", "role", "within", "nth")}
+        find = Find.of(**query, contains=fields.get("contains", False)) if narrowed else None
+        return Aim(aimed, self._tree, self._family, point, find, to_focus)
+
+    def _destination(self) -> Aim | None:
+        aimed = next((intent.destination for intent in self._step.intents if intent.destination), None)
+        if not any(name.startswith("to_") for name in self._fields):
+            return None
+        point = aimed and _point(self._fields, "to_", aimed.point)
+        if aimed is None or (aimed.element is None and point is None):
+            raise ComputerUseError(ErrorCode.UNSUPPORTED, "The trace does not say where the drag ended.")
+        return Aim(aimed, self._tree, self._family, point)
+
+    def _require_same_state(self, then: Element | None, now: Element | None) -> None:
+        """A click turns a box over, so from the other state it does the opposite."""
+        toggles = self._step.kind == "click" and now is not None and "radio" not in now.role
+        if toggles and then and now and ("checked" in then.states) != ("checked" in now.states):
+            state = "checked" if "checked" in now.states else "unchecked"
+            message = f"The {now.role} {now.name!r} is {state} already, so the click would do the opposite."
+            raise ComputerUseError(ErrorCode.VERIFICATION_FAILED, message)
+
+
+def _point(fields: dict[str, Any], prefix: str, on_screen: Point | None) -> Point | None:
+    if f"{prefix}x" not in fields:
+        return None
+    if "screenshot" not in fields:
+        return Point(x=fields[f"{prefix}x"], y=fields[f"{prefix}y"])
+    if on_screen is None:
+        raise ComputerUseError(ErrorCode.UNSUPPORTED, "The trace has its point only in a picture's pixels.")
+    return on_screen
+
+
+def _without(fields: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if name not in names}
