@@ -4,6 +4,7 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from computer_use.api import App, Computer, Locator
+    from computer_use.api.traces import list_traces, read_trace, verify_trace, view_trace
     from computer_use.protocol.elements import Element
     from computer_use.protocol.errors import ComputerUseError, ErrorCode
     from computer_use.protocol.pictures import Picture
@@ -20,6 +21,10 @@ __all__ = [
     "Locator",
     "Observation",
     "Picture",
+    "list_traces",
+    "read_trace",
+    "verify_trace",
+    "view_trace",
 ]
 
 if not TYPE_CHECKING:

@@ -3,6 +3,7 @@
 from computer_use.adapters import VERSION
 from computer_use.api.app import App, Locator
 from computer_use.api.computer import Computer
+from computer_use.api.traces import list_traces, read_trace, verify_trace, view_trace
 from computer_use.protocol.elements import Element
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.pictures import Picture
@@ -19,5 +20,9 @@ __all__ = [
     "Locator",
     "Observation",
     "Picture",
+    "list_traces",
+    "read_trace",
+    "verify_trace",
+    "view_trace",
 ]
 __version__ = VERSION

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from computer_use.api.app import App
 from computer_use.api.pictures import Pictured
+from computer_use.api.traces import Named, path_of
 from computer_use.protocol.caller import Caller
 from computer_use.protocol.elements import Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -19,6 +20,7 @@ from computer_use.protocol.results import Decision, Diagnosis
 from computer_use.runtime import doctor, knowledge, opening, rehearsal
 from computer_use.runtime.context import Context, state_folder
 from computer_use.runtime.knowledge import Capability
+from computer_use.runtime.replay import Replay, replay
 from computer_use.runtime.session import Desktop
 from computer_use.trace import last_run_in, new_trace_id
 
@@ -101,3 +103,17 @@ class Computer(Pictured):
     def last_trace(self) -> Sequence[dict[str, Any]]:
         """The trace events of this Computer's newest call."""
         return last_run_in(self.trace_path)
+
+    def replay(
+        self,
+        trace: Named,
+        *,
+        first: int | None = None,
+        last: int | None = None,
+        timeout_ms: int | None = None,
+        dry_run: bool = False,
+    ) -> Replay:
+        """Does the actions of a trace (an id or a file) again, and raises where the desktop differs."""
+        return replay(
+            self._context(), path_of(trace), first=first, last=last, timeout_ms=timeout_ms, dry_run=dry_run
+        )

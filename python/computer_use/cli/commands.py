@@ -12,6 +12,7 @@ from computer_use.cli import texts
 from computer_use.cli.flags import flags_of, request_from
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
+from computer_use.cli.trace_commands import trace
 from computer_use.cli.tree import Group
 from computer_use.config_files import parse_data
 from computer_use.daemon import control
@@ -20,9 +21,7 @@ from computer_use.protocol.requests import Observe, Request
 from computer_use.protocol.steps import TARGET_FIELDS
 from computer_use.runtime import doctor, knowledge, latency, pipeline, rehearsal, self_test
 from computer_use.runtime.batch import batch_data, run_batch
-from computer_use.runtime.context import state_folder
 from computer_use.runtime.dispatch import run_one
-from computer_use.trace import last_run
 
 root = Group(
     "computer-use",
@@ -154,14 +153,7 @@ def capabilities(invocation: Invocation, app: str | None) -> Reply:
     )
 
 
-@root.define("trace", "trace.last", click.Option(["--last"], is_flag=True, help="The newest command."))
-def trace(invocation: Invocation, last: bool) -> Reply:
-    """Show what a command recorded."""
-    if not last:
-        raise click.UsageError("Say which trace with --last.")
-    found = last_run(state_folder(invocation.caller), invocation.options.get("session"))
-    return Reply(lambda: found, lambda: texts.trace(found))
-
+root.add_command(trace)
 
 daemon = Group("daemon", "daemon", [], help="The resident process. It starts by itself and exits when idle.")
 root.add_command(daemon)

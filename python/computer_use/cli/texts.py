@@ -1,7 +1,5 @@
 """The `--format text` form of listings. Text from the screen is quoted, so that it stays on its line."""
 
-from typing import Any
-
 from computer_use.protocol.elements import Window
 from computer_use.protocol.results import Diagnosis
 from computer_use.runtime.knowledge import Capability
@@ -32,24 +30,3 @@ def diagnosis(found: Diagnosis) -> str:
 def timing(found: Timing) -> str:
     times = f"{found.median_ms:9.1f} ms median{found.p95_ms:9.1f} ms p95"
     return f"{found.name:20}{times}  {found.elements} elements"
-
-
-def trace(run: dict[str, Any]) -> str:
-    def gist(kind: str, payload: dict[str, Any]) -> object:
-        match kind:
-            case "run":
-                return payload.get("action") or payload.get("command")
-            case "policy":
-                return f"{payload.get('status')} ({payload.get('ruleId')})"
-            case "observation":
-                return payload.get("id")
-            case "action":
-                return payload.get("kind")
-        return (
-            f"{payload.get('status')} {payload.get('error', {}).get('code') or payload.get('effect') or ''}"
-        )
-
-    events = (
-        f"{e['index']} {e['timestamp']} {e['kind']}: {gist(e['kind'], e[e['kind']])}" for e in run["events"]
-    )
-    return "\n".join([run["tracePath"], *events])

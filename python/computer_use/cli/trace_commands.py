@@ -75,7 +75,9 @@ def show(invocation: Invocation, name: str | None, last: bool) -> Reply:
     path = _chosen(invocation, name, last)
     steps = read_recording(path).steps
     return Reply(
-        lambda: _named(path) | {"steps": [step.as_json() for step in steps], "events": list(read_events(path))},
+        lambda: (
+            _named(path) | {"steps": [step.as_json() for step in steps], "events": list(read_events(path))}
+        ),
         lambda: "\n".join([str(path), *map(texts.step, steps)]),
     )
 
@@ -88,7 +90,9 @@ def verify_trace(invocation: Invocation, name: str | None, last: bool) -> Reply:
     return Reply(found.as_json, lambda: texts.verification(found))
 
 
-@trace.define("view", "trace.view", *_which(), click.Option(["--out"], metavar="FILE", help="Default: ID.html."))
+@trace.define(
+    "view", "trace.view", *_which(), click.Option(["--out"], metavar="FILE", help="Default: ID.html.")
+)
 def view(invocation: Invocation, name: str | None, last: bool, out: str | None) -> Reply:
     """Write one HTML file that shows the trace, offline."""
     invocation.require_own_process()
@@ -134,12 +138,19 @@ def replay_trace(
     "trace.prune",
     click.Argument(["ids"], nargs=-1),
     click.Option(["--last"], is_flag=True, help="The newest trace, or with --session that one's."),
-    click.Option(["--older-than"], metavar="AGE", help="Those not written for this long, such as 30d or 12h."),
+    click.Option(
+        ["--older-than"], metavar="AGE", help="Those not written for this long, such as 30d or 12h."
+    ),
     click.Option(["--keep"], type=click.IntRange(0), metavar="N", help="All but the newest N."),
     click.Option(["--dry-run"], is_flag=True, help="Only say what would be deleted."),
 )
 def prune(
-    invocation: Invocation, ids: tuple[str, ...], last: bool, older_than: str | None, keep: int | None, dry_run: bool
+    invocation: Invocation,
+    ids: tuple[str, ...],
+    last: bool,
+    older_than: str | None,
+    keep: int | None,
+    dry_run: bool,
 ) -> Reply:
     """Delete traces, with their screenshots. With both --older-than and --keep, a trace must meet both."""
     state, by_rule = state_folder(invocation.caller), older_than is not None or keep is not None

@@ -26,10 +26,16 @@ def last_run(run: dict[str, Any]) -> str:
                 return payload.get("kind")
             case "result":
                 error = payload.get("error")
-                return _line(payload.get("status"), error.get("code") if isinstance(error, dict) else payload.get("effect"))
+                return _line(
+                    payload.get("status"),
+                    error.get("code") if isinstance(error, dict) else payload.get("effect"),
+                )
         return payload
 
-    events = (_line(e["index"], e["timestamp"], f"{e['kind']}:", gist(e["kind"], e[e["kind"]])) for e in run["events"])
+    events = (
+        _line(e["index"], e["timestamp"], f"{e['kind']}:", gist(e["kind"], e[e["kind"]]))
+        for e in run["events"]
+    )
     return "\n".join([run["tracePath"], *events])
 
 

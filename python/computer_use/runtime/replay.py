@@ -60,7 +60,9 @@ def replay(
 
     def report(status: Literal["passed", "failed", "blocked"]) -> Replay:
         trace = context.session.trace
-        return Replay(status=status, trace_id=trace.id, trace_path=str(trace.path), source_path=str(path), steps=done)
+        return Replay(
+            status=status, trace_id=trace.id, trace_path=str(trace.path), source_path=str(path), steps=done
+        )
 
     whole = Step(context, COMMAND)
     try:
@@ -74,7 +76,11 @@ def replay(
                         done.append(ReplayedStep(step=step.recorded.number, kind=step.recorded.kind))
                         continue
                     again = _perform(context, windows, recording, step, timeout_ms)
-                    done.append(ReplayedStep(step=step.recorded.number, kind=step.recorded.kind, result=again.result()))
+                    done.append(
+                        ReplayedStep(
+                            step=step.recorded.number, kind=step.recorded.kind, result=again.result()
+                        )
+                    )
                     _require_same_effect(step, again)
                     whole.delivered = "yes" if again.delivered != "no" else whole.delivered
                 except ComputerUseError as error:
@@ -124,6 +130,9 @@ def _require_same_effect(step: Planned, again: Step) -> None:
 
 def _doubtful(step: Planned) -> ComputerUseError:
     error = step.recorded.error
-    how = f"it failed with {error.code} after input may have been sent" if error else "the trace has no result"
-    message = f"Its outcome is unknown: {how}. Do it yourself if need be; --from {step.recorded.number + 1} goes on."
+    how = (
+        f"it failed with {error.code} after input may have been sent" if error else "the trace has no result"
+    )
+    advice = f"Do it yourself if need be, then go on with --from {step.recorded.number + 1}."
+    message = f"Its outcome is unknown: {how}. {advice}"
     return ComputerUseError(ErrorCode.OUTCOME_UNKNOWN, message, {"delivered": "no"})

@@ -42,10 +42,16 @@ class Aim:
         elif self.aimed.place:
             marks = Marks.from_place(element, self.aimed.place)
         else:
-            raise ComputerUseError(ErrorCode.ELEMENT_NOT_FOUND, "The trace does not say where its element was.")
-        found, twins = live.matching(marks), self.tree.matching(marks)
+            raise ComputerUseError(
+                ErrorCode.ELEMENT_NOT_FOUND, "The trace does not say where its element was."
+            )
+        (found, longer), (twins, longer_then) = live.matching(marks), self.tree.matching(marks)
+        if not found and not longer_then:
+            found = longer
         if self.query and self.query.within:
-            near = {match.id for match in search(seen.snapshot, self.query.model_copy(update={"nth": None}))[0]}
+            near = {
+                match.id for match in search(seen.snapshot, self.query.model_copy(update={"nth": None}))[0]
+            }
             found = [candidate for candidate in found if candidate.id in near]
             twins = twins if self.query.nth else []
         if len(twins) > 1 and element.id in self.tree.by_id:

@@ -71,10 +71,14 @@ class Tree:
         ancestry = [Ancestor(role=holder.role, name=holder.name) for holder in reversed(lineage[1:])]
         return Marks(element.role, element.name, _named(ancestry), self._texts(row) if row else ())
 
-    def matching(self, marks: Marks) -> list[Element]:
-        alike = (e for e in self.elements if (e.role, e.name) == (marks.role, marks.name))
-        found = [(e, own) for e in alike if "hidden" not in e.states and marks.fits(own := self.marks(e))]
-        return [element for element, own in found if own.row == marks.row] or [e for e, _ in found]
+    def matching(self, marks: Marks) -> tuple[list[Element], list[Element]]:
+        """Those whose row reads the same, and those whose row only begins so."""
+        found: tuple[list[Element], list[Element]] = ([], [])
+        for element in self.elements:
+            alike = (element.role, element.name) == (marks.role, marks.name) and "hidden" not in element.states
+            if alike and marks.fits(own := self.marks(element)):
+                found[own.row != marks.row].append(element)
+        return found
 
     def surroundings(self, element: Element) -> tuple[tuple[str, ...], ...]:
         """What tells twins apart to the eye: the texts left and right on its line, or else the one above."""
@@ -107,7 +111,9 @@ class Tree:
 
 
 def _named(ancestry: list[Ancestor]) -> tuple[tuple[str, str], ...]:
-    return tuple((holder.role, holder.name) for holder in ancestry if holder.name and holder.role not in _TITLED)
+    return tuple(
+        (holder.role, holder.name) for holder in ancestry if holder.name and holder.role not in _TITLED
+    )
 
 
 def _wholes(texts: list[str] | tuple[str, ...]) -> tuple[str, ...]:

@@ -65,7 +65,9 @@ def _secret_name(step: RecordedStep) -> str | None:
 
 def _require_secrets(context: Context, steps: list[RecordedStep]) -> None:
     needed = {SECRET_PREFIX + name: step for step in reversed(steps) if (name := _secret_name(step))}
-    missing = sorted((step.number, name) for name, step in needed.items() if not context.caller.environ.get(name))
+    missing = sorted(
+        (step.number, name) for name, step in needed.items() if not context.caller.environ.get(name)
+    )
     if missing:
         listed = ", ".join(f"{name} (step {number})" for number, name in missing)
         message = f"The trace does not hold what these steps typed. Set {listed}."
@@ -84,7 +86,11 @@ def _request(context: Context, step: RecordedStep) -> Request:
             name = f"STEP_{step.number}"
             # As a secret it stays out of the replay's own trace too.
             as_secret = field == "text" and "secret" in model.model_fields
-            fields |= {field: None, "secret": name} if as_secret else {field: context.caller.environ[SECRET_PREFIX + name]}
+            fields |= (
+                {field: None, "secret": name}
+                if as_secret
+                else {field: context.caller.environ[SECRET_PREFIX + name]}
+            )
         if step.kind == "open" and fields.get("path"):
             fields["path"] = (step.facts or {}).get("path") or fields["path"]
         request = model.of(**fields)

@@ -69,7 +69,10 @@ class Retargeting:
         return fields | {"pid": window.pid, "window": window.id}
 
     def _look(self, window: Window, *, offscreen: bool) -> Observation:
-        request = Observe.of(pid=window.pid, window=window.id, offscreen=offscreen, max_elements=_EVERYTHING)
+        ends = [end for intent in self._step.intents for end in (intent, intent.destination) if end]
+        drawn = any(end.element and "drawn" in end.element.states for end in ends)
+        reach = {"offscreen": offscreen, "ocr": drawn or self._fields.get("ocr"), "max_elements": _EVERYTHING}
+        request = Observe.of(pid=window.pid, window=window.id, **reach)
         return require_whole(pipeline.observe(self._context, request)[1])
 
     def _require_same_dialogs(self, seen: Observation) -> None:
@@ -88,7 +91,9 @@ class Retargeting:
             found = self._find(aim, window, seen)
             self._require_same_state(aim.aimed.element, found)
             if not (aim.to_focus and found and found.id == seen.focused_element_id):
-                exact = kind not in ("scroll", "type", "key") or (found is not None and found.role == "canvas")
+                exact = kind not in ("scroll", "type", "key") or (
+                    found is not None and found.role == "canvas"
+                )
                 fields = _without(fields, *_ELEMENT) | aim.fields(seen, found, exact=exact)
         if aim := self._destination():
             far = aim.aimed.target
@@ -135,7 +140,7 @@ class Retargeting:
         aimed = next((intent.destination for intent in self._step.intents if intent.destination), None)
         if not any(name.startswith("to_") for name in self._fields):
             return None
-        point = aimed and _point(self._fields, "to_", aimed.point)
+        point = _point(self._fields, "to_", aimed.point if aimed else None)
         if aimed is None or (aimed.element is None and point is None):
             raise ComputerUseError(ErrorCode.UNSUPPORTED, "The trace does not say where the drag ended.")
         return Aim(aimed, self._tree, self._family, point)

@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from computer_use.trace.folder import is_id
+from computer_use.trace.lines import digest
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _MAX_BYTES = 64 * 2**20
@@ -19,3 +21,13 @@ def read_picture(trace: Path, trace_id: str, picture_id: str) -> bytes | None:
         if plain and path.stat().st_size <= _MAX_BYTES and (png := path.read_bytes()).startswith(_SIGNATURE):
             return png
     return None
+
+
+def with_hashes(trace: Path, screenshots: dict[str, Any]) -> dict[str, Any]:
+    """Brings a step's pictures into the chain."""
+
+    def hashed(picture: dict[str, Any]) -> dict[str, Any]:
+        png = read_picture(trace, trace.stem, picture["id"])
+        return picture | {"sha256": png and digest(png)}
+
+    return {side: picture and hashed(picture) for side, picture in screenshots.items()}

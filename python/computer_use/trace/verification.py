@@ -50,7 +50,9 @@ def verify(path: Path) -> tuple[Verification, Recording]:
     if unexplained:
         raise _wrong(path, count - unexplained + 1, "damaged", "is not an event")
     if end and count < end.lines:
-        raise _wrong(path, count + 1, "removed", f"was removed: {end.lines} were written and {count} are left")
+        raise _wrong(
+            path, count + 1, "removed", f"was removed: {end.lines} were written and {count} are left"
+        )
     recording = read_recording(path)
     present = list(_check_pictures(recording))
     return Verification(

@@ -16,6 +16,7 @@ from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.trace import head, lines
 from computer_use.trace.folder import trace_path
 from computer_use.trace.head import Head
+from computer_use.trace.pictures import with_hashes
 
 if sys.platform == "win32":
     from filelock import FileLock
@@ -53,6 +54,8 @@ class Trace:
 
     def append(self, run_id: str, kind: Kind, payload: dict[str, Any] | bytes, **extra: Any) -> None:
         """Returns once the line is with the operating system. `payload` may be JSON already."""
+        if (step := extra.get("actionTraceStep")) and step.get("screenshots"):
+            extra["actionTraceStep"] = step | {"screenshots": with_hashes(self.path, step["screenshots"])}
         with unwritable_as_error(self.path), self._threads, self._locked() as (descriptor, head_descriptor):
             size, end = os.fstat(descriptor).st_size, Head.parse(os.read(head_descriptor, head.LENGTH))
             line_break, cut = b"", 0
