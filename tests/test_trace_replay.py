@@ -52,8 +52,8 @@ def test_refs_points_and_keywords_find_their_elements_in_another_layout(fake, re
     with fails_with("ELEMENT_NOT_FOUND"):
         app.find("Nothing").click(timeout_ms=0)
     app.find("Remind", within="Bo").click()
-    app.find("Note").type("héllo")
-    app.type("!")
+    app.find("Note").click(timeout_ms=0)
+    app.type("héllo")
     app.find("Row 150").click()
 
     again, _ = shop(replaying, label("News"), person("Cy"), *reversed(widgets))
@@ -142,7 +142,7 @@ def test_masked_text_comes_from_the_environment_or_nothing_is_done(fake, replayi
     _, app = shop(fake, *widgets)
     app.find("Primary").click()
     app.find("Pin").type("canary")
-    app.key("7")
+    app.find("Pin").key("7")
     again, _ = shop(replaying, *widgets)
     with fails_with("INVALID_ACTION_INPUT") as caught:
         replaying.replay(fake.trace_path)

@@ -131,6 +131,9 @@ class Retargeting:
             return None
         if not (point or to_focus or fields.keys() & {"ref", "keyword", "role"}):
             return None
+        is_placed = aimed.place or not aimed.element or aimed.element.id in self._tree.by_id
+        if not is_placed and fields.keys() & {"keyword", "role"}:
+            return None  # The words that found it are all that is known.
         narrowed = fields.keys() & {"within", "nth"}
         query = {name: fields.get(name) for name in ("keyword", "role", "within", "nth")}
         find = Find.of(**query, contains=fields.get("contains", False)) if narrowed else None
