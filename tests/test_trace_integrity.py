@@ -76,7 +76,10 @@ def test_later_commands_do_not_hide_a_tail_that_was_cut_off(fake, recorded, extr
 
 def test_a_copy_is_checked_as_far_as_it_can_be(cli, recorded, tmp_path):
     copy = Path(shutil.copy(recorded, tmp_path / "sent.jsonl"))
-    assert [cli.data("trace", "verify", it)["endChecked"] for it in (recorded.stem, copy.name)] == [True, False]
+    assert [cli.data("trace", "verify", it)["endChecked"] for it in (recorded.stem, copy.name)] == [
+        True,
+        False,
+    ]
     copy.write_bytes(b"failed".join(copy.read_bytes().rsplit(b"passed", 1)))
     error = cli.failure("trace", "verify", copy)["error"]
     assert (error["code"], error["details"]["line"]) == ("TRACE_CORRUPT", len(copy.read_bytes().splitlines()))
@@ -125,7 +128,9 @@ def test_an_action_in_flight_at_a_kill_is_unknown_in_every_command(cli, tmp_path
         shown = cli.data("trace", "show", "--last")
         (number,) = [step["number"] for step in shown["steps"] if step["status"] == "unknown"]
         assert cli.data("trace", "verify", "--last")["unknownSteps"] == [number]
-        assert b"'Inert'" in cli.run("trace", "show", "--last", "--format", "text").stdout.splitlines()[number]
+        assert (
+            b"'Inert'" in cli.run("trace", "show", "--last", "--format", "text").stdout.splitlines()[number]
+        )
         assert '"status":"unknown"' in Path(cli.data("trace", "view", "--last")["path"]).read_text("utf-8")
         assert [found["damaged"] for found in cli.data("trace", "list")["traces"]] == [False]
         error = cli.failure("trace", "replay", "--last")["error"]

@@ -65,7 +65,9 @@ def test_refs_points_and_keywords_find_their_elements_in_another_layout(fake, re
 
 
 def twins(*people):
-    return [part for name in people for part in (label(name), button("Remind", id=name + "!", counts="count"))]
+    return [
+        part for name in people for part in (label(name), button("Remind", id=name + "!", counts="count"))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -172,7 +174,9 @@ def test_the_command_replays_into_a_trace_of_its_own(cli):
     source = cli.data("click", *APP, "--keyword", "Primary")["traceId"]
     assert cli.code("trace", "replay", "--last") == "INVALID_RUN_MODE"
     assert cli.code("trace", "replay", "--last", "--fake", "--to", "2") == "INVALID_ACTION_INPUT"
-    assert cli.data("trace", "replay", source, "--fake", "--dry-run")["steps"] == [{"step": 1, "kind": "click"}]
+    assert cli.data("trace", "replay", source, "--fake", "--dry-run")["steps"] == [
+        {"step": 1, "kind": "click"}
+    ]
     for _ in range(2):
         done = cli.data("trace", "replay", "--last", "--fake")
         assert source in done["sourcePath"]
@@ -206,7 +210,9 @@ def end(computer, pid):
 
 
 @linux_only
-def test_an_editor_that_was_restarted_moved_and_resized_saves_the_same_file(computer, tmp_path, config_folder):
+def test_an_editor_that_was_restarted_moved_and_resized_saves_the_same_file(
+    computer, tmp_path, config_folder
+):
     file = tmp_path / "note.txt"
     # It would offer to restore the session of the one that is killed.
     with (config_folder.parent / "glib-2.0/settings/keyfile").open("a") as settings:
@@ -257,7 +263,10 @@ def test_a_point_on_a_canvas_moves_with_its_window_and_is_refused_after_a_resize
 
 
 @linux_only
-@pytest.mark.parametrize("toolkit", ["qt", pytest.param("gtk3", marks=pytest.mark.long), pytest.param("chromium", marks=pytest.mark.long)])
+@pytest.mark.parametrize(
+    "toolkit",
+    ["qt", pytest.param("gtk3", marks=pytest.mark.long), pytest.param("chromium", marks=pytest.mark.long)],
+)
 def test_rows_and_dialogs_are_found_again_in_a_restarted_app(computer, tmp_path, toolkit):
     widgets = [button("Ask", opens=QUESTION), person("Ada"), person("Bo"), COUNT, rows(100)]
     with FixtureApp.launch(toolkit, {"title": "Shop", "widgets": widgets}, tmp_path) as recorded:

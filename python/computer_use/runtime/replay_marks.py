@@ -75,7 +75,10 @@ class Tree:
         """Those whose row reads the same, and those whose row only begins so."""
         found: tuple[list[Element], list[Element]] = ([], [])
         for element in self.elements:
-            alike = (element.role, element.name) == (marks.role, marks.name) and "hidden" not in element.states
+            alike = (element.role, element.name) == (
+                marks.role,
+                marks.name,
+            ) and "hidden" not in element.states
             if alike and marks.fits(own := self.marks(element)):
                 found[own.row != marks.row].append(element)
         return found

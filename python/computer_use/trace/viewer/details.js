@@ -47,7 +47,7 @@ function factsOf(step) {
       Element: element && `${element.id} ${named(element)}`,
       Inside: place?.ancestry.slice(1).map(named).join(" › "),
       Row: place?.row.join(" · "),
-      Pointer: pointText(step.virtualPointer),
+      Point: pointText(step.virtualPointer),
       To: destination?.element ? named(destination.element) : pointText(destination?.point),
     }),
     group("Policy", { Decision: policy?.status, Rule: policy?.ruleId, Reason: policy?.reason }),
@@ -58,7 +58,7 @@ function factsOf(step) {
       Effect: Object.hasOwn(EFFECTS, step.effect) ? EFFECTS[step.effect] : step.effect,
       Delivered: step.status === "unknown" ? "unknown" : step.error?.details.delivered,
     }),
-    group("Timing", { Started: step.started.replace("T", " ").replace("Z", " UTC"), Offset: since >= 0 ? `+${duration(since)}` : "", Took: duration(step.durationMs) }),
+    group("Timing", { Started: step.started.replace("T", " ").replace(/(\.\d+)?Z/, " UTC"), Offset: since >= 0 ? `+${duration(since)}` : "", Took: duration(step.durationMs) }),
     group("Request", asked),
     (step.decisions ?? []).map((decision) => group("Model's decision", decision)),
   ];

@@ -69,7 +69,9 @@ function difference(found) {
   if (!found) return html("p", "soft", "This step has no two observations to compare.");
   const signs = { added: "+ ", changed: "~ ", removed: "- " };
   const lines = limited(found.changes, ({ how, element, old }) => {
-    const was = old && html("span", "soft", "   was", old.value || old.states ? contentOf(old) : " empty");
+    const value = old && old.value !== element.value && [" ", quotation(old.value ?? "")];
+    const states = old && String(old.states) !== String(element.states) && ` [${old.states?.join(" ") ?? ""}]`;
+    const was = old && html("span", "soft", "   was", value, states);
     return line(how, html("span", "sign", signs[how]), element, was);
   });
   const note = found.moved ? `${found.moved} moved.` : !found.changes.length && "No element changed.";

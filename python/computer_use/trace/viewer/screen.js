@@ -1,7 +1,7 @@
 // The window at one side of a step: its screenshot, or else a drawing from the elements' bounds.
 
 const pictures = document.querySelectorAll("script.picture");
-const SURFACES = new Set(["window", "dialog", "alertdialog", "menu"]);
+const SURFACES = new Set(["window", "dialog", "alertdialog"]);
 const CONTROLS = new Set(["button", "textbox", "combobox", "spinbutton", "tab", "columnheader"]);
 
 const box = ({ x, y, width, height }, className) =>
@@ -13,22 +13,39 @@ function union(all) {
   return { x, y, width: far("x", "width") - x, height: far("y", "height") - y };
 }
 
+function lettering({ role, name, value, bounds }) {
+  const isAddress = role === "cell" && /^[A-Z]+\d+$/.test(name);
+  const words = role !== "scrollbar" && (value || (!isAddress && name));
+  if (!words) return null;
+  const top = Math.min(bounds.height / 2, 18) + 4;
+  const lines = words.split("\n", 60).map((text, at) => svg("text", { x: 4, y: top + at * 17 }, shortened(text, 200)));
+  return svg("svg", bounds, lines);
+}
+
 function drawing(position) {
+  const windows = trace.observations[position].windows.map((window) => window.bounds);
+  if (!windows.length) return null;
   const all = elementsOf(position).slice(0, MAX_LINES);
   const parents = new Set(all.map((element) => element.parent));
   const hidden = (element) => element.states?.some((state) => state === "offscreen" || state === "hidden");
-  const shown = all.filter(({ bounds }) => bounds?.width > 0 && bounds.height > 0).filter((element) => !hidden(element));
-  const windows = trace.observations[position].windows.map((window) => window.bounds);
-  if (!windows.length) return null;
-  const shapes = shown.map(({ id, role, name, value, bounds }) => {
-    const words = (!parents.has(id) || role === "menuitem") && role !== "scrollbar" && (value || (role !== "cell" || !/^[A-Z]+\d+$/.test(name)) && name);
-    const kind = SURFACES.has(role) ? "surface" : CONTROLS.has(role) ? "control" : "";
-    const label = words && svg("svg", bounds, svg("text", { x: 4, y: Math.min(bounds.height / 2, 18) + 4 }, shortened(words, 200)));
-    return [box(bounds, `box ${kind}`), label];
-  });
-  const menus = shown.filter((element) => element.role === "menu").map((element) => element.bounds);
-  const content = [box(windows[0], "box surface"), shapes];
-  return { area: union([...windows, ...menus]), content, note: "Drawn from the elements' bounds. --screenshots records pictures." };
+  // An open menu comes early in the tree, but lies on top.
+  const [openers, flat, floating] = [new Set(), [], []];
+  for (const element of all) {
+    const floats = element.role === "menu" || openers.has(element.parent);
+    if (floats || element.role === "menuitem") openers.add(element.id);
+    if (element.bounds?.width > 0 && element.bounds.height > 0 && !hidden(element)) (floats ? floating : flat).push(element);
+  }
+  const shape = (element, kind) => [
+    box(element.bounds, `box ${kind}`),
+    (!parents.has(element.id) || element.role === "menuitem") && lettering(element),
+  ];
+  const content = [
+    box(windows[0], "box surface"),
+    flat.flatMap((element) => shape(element, SURFACES.has(element.role) ? "surface" : CONTROLS.has(element.role) ? "control" : "")),
+    floating.flatMap((element) => shape(element, "surface")),
+  ];
+  const area = union([...windows, ...floating.map((element) => element.bounds)]);
+  return { area, content, note: "Drawn from the elements' bounds. --screenshots records pictures." };
 }
 
 function photograph({ area, block }) {
