@@ -10,6 +10,8 @@ TITLES = {
     "unchanged": "Observing an unchanged window again",
     "click": "Click, settle, verify and diff",
     "find": "Find and press in a 1,000-row page",
+    "screenshot": "A window's screenshot, as a PNG",
+    "ocr": "Reading 20 lines of drawn text",
     "cli": "A warm CLI observe of an unchanged window",
     "outline": "Text outline",
     "scale": "Ten times the rows, same viewport",

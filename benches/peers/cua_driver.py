@@ -32,6 +32,13 @@ class CuaDriver(PeerProcess):
         self.text, self._snapshot_id = _text_of(result), state.get("snapshot_id", "")
         return Reading(state.get("element_count"), "truncated" if state.get("truncated") else "")
 
+    def screenshot(self) -> Reading:
+        """By its quickest way, which leaves out the tree."""
+        content = self._tool("get_window_state", include_accessibility_tree=False)["content"]
+        if not (images := [part["data"] for part in content if part["type"] == "image"]):
+            raise PeerFailed("fails: it gives no image")
+        return Reading(note=f"{len(images[0]) * 3 // 4000} kB")
+
     def token(self, name: str) -> str:
         """For the element of this name in the last observation."""
         if not (row := re.search(rf'\[(\d+)\] [a-z ]+ "{re.escape(name)}[ "]', self.text)):

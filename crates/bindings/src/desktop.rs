@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use serde_json::Value;
 
 use crate::convert::{detached, from_json, raise, to_json};
+use crate::picture::Picture;
 use crate::snapshot::{Snapshot, Subject};
 
 type Script = Box<dyn Fn(Pid, &str) -> core::Result<Value> + Send + Sync>;
@@ -75,6 +76,11 @@ impl Desktop {
 
     fn layers(&self, py: Python) -> PyResult<String> {
         detached(py, || self.inner.backend().stack().map(|stack| to_json(&stack.layers)))
+    }
+
+    fn picture(&self, py: Python, framing: &str) -> PyResult<Picture> {
+        let framing = from_json(framing)?;
+        detached(py, || self.inner.picture(&framing).map(Picture))
     }
 
     fn app(&self, py: Python, pid: Pid) -> PyResult<String> {

@@ -1,21 +1,14 @@
 use computer_use_core::{self as core, Rect};
 use pyo3::prelude::*;
 
-use crate::convert::{detached, from_json, to_json};
-use crate::desktop::Desktop;
+use crate::convert::{from_json, to_json};
 use crate::snapshot::Snapshot;
 
 #[pyclass(module = "computer_use._core")]
-pub(crate) struct Picture(core::Picture);
+pub(crate) struct Picture(pub core::Picture);
 
 #[pymethods]
 impl Picture {
-    #[new]
-    fn new(py: Python, desktop: &Desktop, framing: &str) -> PyResult<Self> {
-        let framing = from_json(framing)?;
-        detached(py, || desktop.inner.picture(&framing).map(Self))
-    }
-
     fn layers(&self) -> String {
         to_json(&self.0.layers)
     }

@@ -2,7 +2,6 @@
 
 from pydantic import TypeAdapter
 
-from computer_use import _core
 from computer_use._core import Snapshot
 from computer_use.adapters.native import NativeAdapter, _json, _translated, parse_list
 from computer_use.protocol.base import Model
@@ -44,7 +43,7 @@ class Capture:
     ) -> None:
         target = window and {"pid": window.pid, "window": window.id}
         framing = {"target": target, "region": region, "dialogs": dialogs, "popups": popups}
-        self._picture = _core.Picture(adapter._desktop, _json(framing))
+        self._picture = adapter._desktop.picture(_json(framing))
         self.area = Bounds.model_validate_json(self._picture.area())
         #: Front first, as they were at that moment.
         self.layers = parse_list(Layer, self._picture.layers())

@@ -179,7 +179,7 @@ class Censor:
             raise ComputerUseError(ErrorCode.APP_UNRESPONSIVE, message)
         if rule := self.refused.get(window.id):
             message = f"Refused by the rule {rule}, which withholds what this window shows."
-            raise ComputerUseError(ErrorCode.POLICY_BLOCKED, message, {"ruleId": rule})
+            raise ComputerUseError(ErrorCode.POLICY_BLOCKED, message, {"ruleId": rule, "delivered": "no"})
 
 
 def _has_no_tree(inside: _Inside) -> bool:

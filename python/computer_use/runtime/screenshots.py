@@ -33,7 +33,7 @@ def to_screen(context: Context, screenshot_id: str, x: int, y: int) -> tuple[Poi
     area, width, height, then = transform
     if not (0 <= x < width and 0 <= y < height):
         message = f"The point {x},{y} is outside the screenshot, which is {width} by {height} pixels."
-        raise ComputerUseError(ErrorCode.INVALID_ACTION_INPUT, message)
+        raise ComputerUseError(ErrorCode.INVALID_ACTION_INPUT, message, {"delivered": "no"})
     x, y = area.x + int((x + 0.5) * area.width / width), area.y + int((y + 0.5) * area.height / height)
     if then is None:
         return Point(x=x, y=y), None
@@ -86,4 +86,4 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def _stale(why: str) -> ComputerUseError:
-    return ComputerUseError(ErrorCode.STALE_REF, f"{why} Take another screenshot.")
+    return ComputerUseError(ErrorCode.STALE_REF, f"{why} Take another screenshot.", {"delivered": "no"})

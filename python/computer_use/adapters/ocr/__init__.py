@@ -15,7 +15,7 @@ def require_extra() -> None:
     except ImportError as error:
         install = 'pip install "computer-use-harness[ocr]"'
         message = f"Reading drawn text needs the ocr extra ({error}). Run `{install}`."
-        raise ComputerUseError(ErrorCode.UNSUPPORTED, message) from None
+        raise ComputerUseError(ErrorCode.UNSUPPORTED, message, {"delivered": "no"}) from None
 
 
 def read(rgb: bytes, size: tuple[int, int], earlier: Page | None) -> Page:
