@@ -122,7 +122,9 @@ def test_the_thin_client_imports_neither_click_nor_pydantic(cli):
     assert not imported & {"click", "pydantic", "computer_use._core", "json", "typing"}
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/cli.md", "docs/python.md", "docs/traces.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/cli.md", "docs/python.md", "docs/traces.md", "docs/screenshots.md"]
+)
 def test_the_examples_in_the_docs_that_use_the_fake_desktop_run(cli, page):
     blocks = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
     programs = [code for language, code in blocks if language == "python" and "fake=True" in code]

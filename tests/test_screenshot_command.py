@@ -27,7 +27,12 @@ def test_the_file_is_private_and_beside_the_trace_unless_out_is_given(cli, tmp_p
 
 def test_out_never_replaces_our_files_or_a_document(fake, tmp_path, config_folder):
     (tmp_path / "link").symlink_to(config_folder)
-    for out in (config_folder / "policy.yaml", "link/apps.yaml", fake.trace_path, ".computer-use/policy.yaml"):
+    for out in (
+        config_folder / "policy.yaml",
+        "link/apps.yaml",
+        fake.trace_path,
+        ".computer-use/policy.yaml",
+    ):
         with fails_with("POLICY_BLOCKED") as caught:
             fake.screenshot(out)
         assert caught.value.details["ruleId"] == "blocked.self.config"
@@ -47,7 +52,10 @@ def test_a_bad_region_is_refused(fake, region):
 
 @pytest.mark.parametrize(
     "policy",
-    [f"rules: [{{id: shy, effect: block, app: {APP}, action: {action}}}]" for action in ("screenshot", "observe")]
+    [
+        f"rules: [{{id: shy, effect: block, app: {APP}, action: {action}}}]"
+        for action in ("screenshot", "observe")
+    ]
     + ["default: block"],
 )
 def test_a_rule_refuses_the_window_and_blanks_it_on_the_screen(tmp_path, policy):

@@ -144,3 +144,16 @@ def test_an_open_menu_is_in_the_picture(plain):
     eventually(lambda: "Item 19" in names(app.screenshot(marks=True).marks))
     last = named(app.observe().elements, "Item 19").bounds
     eventually(lambda: len(colors(app.screenshot(), last)) > 10)
+
+
+@pytest.mark.parametrize("toolkit", ["qt", "gtk3"])
+def test_a_pane_that_appears_between_two_pictures_is_blanked(plain, toolkit):
+    fixture, app = plain(toolkit)
+    assert [app.screenshot().blanked for _ in range(3)] == [[]] * 3
+    fixture.send("add", widget=widget("terminal", "Shell", text="secret output"))
+    for _ in range(3):
+        eventually(lambda: app.screenshot().blanked)
+        fixture.send("set", id="Shell", visible=False)
+        eventually(lambda: not app.screenshot().blanked)
+        app.screenshot()
+        fixture.send("set", id="Shell", visible=True)

@@ -74,6 +74,10 @@ impl Desktop {
         detached(py, || self.inner.backend().windows().map(|windows| to_json(&windows)))
     }
 
+    fn catch_up(&self, py: Python, pid: Pid) -> bool {
+        py.detach(|| self.inner.backend().catch_up(pid))
+    }
+
     fn layers(&self, py: Python) -> PyResult<String> {
         detached(py, || self.inner.backend().stack().map(|stack| to_json(&stack.layers)))
     }

@@ -35,6 +35,11 @@ pub trait Backend: Send + Sync {
     /// Where the backend notes events. An app's own are noted from its first [`Backend::reader`] on.
     fn activity(&self) -> &Activity;
 
+    /// Waits until every event that an app has sent is noted. False if that cannot be made sure of.
+    fn catch_up(&self, _pid: Pid) -> bool {
+        false
+    }
+
     /// Starts one pass over an app's tree. `family` is a window followed by its dialogs.
     fn reader(&self, family: &[Window], scope: Scope, deadline: Deadline) -> Result<Box<dyn Reader + '_>>;
 
@@ -81,12 +86,17 @@ pub trait Backend: Send + Sync {
     /// All that is being drawn, pop-ups too.
     fn stack(&self) -> Result<Stack>;
 
+    /// Whether [`Backend::prepare_capture`] has nothing left to do.
+    fn is_ready_for_capture(&self, _layer: &Layer) -> bool {
+        true
+    }
+
     /// Sees to it, if it can, that the `hidden` parts of a layer can be captured: at once, if `wait` is set.
     fn prepare_capture(&self, _layer: &Layer, _hidden: &Region, _wait: bool) {}
 
-    /// Runs `job`, with every window kept where it is if the system allows that.
-    fn holding_still(&self, job: &mut dyn FnMut() -> Result<()>) -> Result<()> {
-        job()
+    /// Runs `job`, with every window kept where it is if the system allows that, and tells it which.
+    fn holding_still(&self, job: &mut dyn FnMut(bool) -> Result<()>) -> Result<()> {
+        job(false)
     }
 
     fn capture_screen(&self, area: Rect) -> Result<Image>;

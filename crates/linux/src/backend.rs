@@ -90,6 +90,10 @@ impl Backend for LinuxBackend {
         Ok(Box::new(TreeReader::new(self, family, scope, deadline)))
     }
 
+    fn catch_up(&self, pid: Pid) -> bool {
+        freshness::catch_up(self, pid)
+    }
+
     fn stamp(&self, family: &[Window]) -> Option<Stamp> {
         freshness::stamp(self, family)
     }
@@ -147,14 +151,18 @@ impl Backend for LinuxBackend {
         attempt(|| display.stack())
     }
 
+    fn is_ready_for_capture(&self, layer: &Layer) -> bool {
+        self.x11("capture").is_ok_and(|display| display.backings.is_ready(&display, layer))
+    }
+
     fn prepare_capture(&self, layer: &Layer, hidden: &Region, wait: bool) {
         // If this fails, the hidden parts are left out of the picture.
         _ = self.x11("capture").map(|display| display.backings.keep(&display, layer, hidden, wait));
     }
 
-    fn holding_still(&self, job: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+    fn holding_still(&self, job: &mut dyn FnMut(bool) -> Result<()>) -> Result<()> {
         let display = self.x11("capture")?;
-        attempt(|| capture::holding_still(&display, || Ok(job()?)))
+        attempt(|| capture::holding_still(&display, || Ok(job(true)?)))
     }
 
     fn capture_screen(&self, area: Rect) -> Result<Image> {

@@ -6,7 +6,7 @@
 
 use std::time::{Duration, Instant};
 
-use computer_use_core::{Backend, Stamp, Window};
+use computer_use_core::{Backend, Pid, Stamp, Window};
 
 use crate::LinuxBackend;
 use crate::atspi::Toolkit;
@@ -40,6 +40,13 @@ pub(crate) fn is_unchanged(backend: &LinuxBackend, family: &[Window], stamp: Sta
         && display.events.ping(main.id as u32).ok()?(ANSWERS_WITHIN)
         && is_quiet();
     proved.then_some(())
+}
+
+pub(crate) fn catch_up(backend: &LinuxBackend, pid: Pid) -> bool {
+    backend.bus().is_ok_and(|bus| {
+        let peers = bus.known_peers(pid);
+        !peers.is_empty() && peers.iter().all(|peer| bus.events.catch_up(&peer.root, ANSWERS_WITHIN))
+    })
 }
 
 fn last_painted(display: &Display, family: &[Window]) -> Option<Instant> {

@@ -25,6 +25,13 @@ def layers(adapter: NativeAdapter) -> list[Layer]:
     return parse_list(Layer, adapter._desktop.layers())
 
 
+def has_been_silent(adapter: NativeAdapter, pid: int, events: int) -> bool:
+    """Whether it is certain that the app has sent no event since its count was `events`."""
+    return (
+        adapter.activity(pid) == events and adapter._desktop.catch_up(pid) and adapter.activity(pid) == events
+    )
+
+
 def withheld_panes(snapshot: Snapshot) -> list[Pane]:
     return _PANES.validate_json(snapshot.withheld_panes())
 

@@ -62,6 +62,16 @@ class Transform(NamedTuple):
     window: Window | None
 
 
+@dataclass
+class Vetted:
+    """What is known of a window's withheld panes for as long as its app sends no event."""
+
+    events: int
+    shields: object
+    is_paneless: bool = False
+    reads: int = 0
+
+
 class Desktop:
     """One desktop as this process knows it."""
 
@@ -75,6 +85,8 @@ class Desktop:
         self.transforms: Recent[str, Transform] = Recent(256)
         #: By pid and window id: the rule that withheld a pane of it when it was last pictured.
         self.paned: Recent[tuple[int, int], str] = Recent(512)
+        #: By pid and window id.
+        self.vetted: Recent[tuple[int, int], Vetted] = Recent(512)
         #: By pid and window id: what OCR last read.
         self.pages: Recent[tuple[int, int], Page] = Recent(4)
         self._sessions: Recent[tuple[Path, str], Session] = Recent(16)

@@ -25,24 +25,29 @@ impl Desktop {
     /// Nothing in it is blanked yet.
     pub fn picture(&self, framing: &Framing) -> Result<Picture> {
         let backend = &*self.backend;
-        for _ in 0..ATTEMPTS {
-            let early = backend.stack()?;
-            let own = framing.own_layers(&early)?;
-            for (at, layer) in early.layers.iter().enumerate().filter(|(_, layer)| !layer.popup) {
-                if framing.target.is_none() || own.contains(&at) {
-                    backend.prepare_capture(layer, &early.hidden(at), framing.target.is_some());
-                }
-            }
-            let mut taken = None;
-            backend.holding_still(&mut || {
+        for attempt in 0..ATTEMPTS {
+            let (mut taken, mut unready) = (None, Vec::new());
+            backend.holding_still(&mut |is_still| {
                 let stack = backend.stack()?;
-                let picture = match framing.target {
-                    Some(_) => self.compose(framing, &stack),
-                    None => self.photograph(framing, &stack),
-                };
-                taken = (backend.stack()? == stack).then_some(picture);
+                let own = framing.own_layers(&stack)?;
+                for (at, layer) in stack.layers.iter().enumerate().filter(|(_, layer)| !layer.popup) {
+                    let is_wanted = framing.target.is_none() || own.contains(&at);
+                    if attempt == 0 && is_wanted && !backend.is_ready_for_capture(layer) {
+                        unready.push((layer.clone(), stack.hidden(at)));
+                    }
+                }
+                if unready.is_empty() {
+                    let picture = match framing.target {
+                        Some(_) => self.compose(framing, &stack, &own),
+                        None => self.photograph(framing, &stack),
+                    };
+                    taken = (is_still || backend.stack()? == stack).then_some(picture);
+                }
                 Ok(())
             })?;
+            for (layer, hidden) in &unready {
+                backend.prepare_capture(layer, hidden, framing.target.is_some());
+            }
             if let Some(picture) = taken {
                 return picture;
             }
@@ -58,8 +63,7 @@ impl Desktop {
     }
 
     /// Each of the target's layers from its own pixels, so that nothing of another window is in it.
-    fn compose(&self, framing: &Framing, stack: &Stack) -> Result<Picture> {
-        let own = framing.own_layers(stack)?;
+    fn compose(&self, framing: &Framing, stack: &Stack, own: &[usize]) -> Result<Picture> {
         let whole = own.iter().map(|&at| stack.layers[at].window.bounds).reduce(Rect::union);
         let area = framing.part_of(whole.unwrap_or_default(), "window")?;
         let (mut canvas, mut layers, mut missing) = (None, Vec::new(), Region::default());

@@ -37,7 +37,20 @@ struct Backing {
     last_drawn: Option<Instant>,
 }
 
+impl Backing {
+    fn is_awaited(&self) -> bool {
+        let has_paused = self.last_drawn.is_some_and(|when| when.elapsed() > PAUSE);
+        !(self.undrawn.is_empty() || (has_paused && self.foreign.is_empty()))
+            && self.asked.elapsed() < DRAWS_WITHIN
+    }
+}
+
 impl Backings {
+    pub fn is_ready(&self, display: &Display, layer: &Layer) -> bool {
+        let is_awaited = self.catch_up(display, layer, Backing::is_awaited);
+        is_awaited.map_or_else(|| display.is_composited().unwrap_or(false), |is_awaited| !is_awaited)
+    }
+
     /// Has the server keep the layer's pixels from now on. That also keeps others from leaving trails on it.
     pub fn keep(&self, display: &Display, layer: &Layer, hidden: &Region, wait: bool) -> XResult<()> {
         if display.is_composited()? {
@@ -46,12 +59,7 @@ impl Backings {
         if self.catch_up(display, layer, |_| ()).is_none() {
             self.start(display, layer, hidden)?;
         }
-        let is_awaited = |backing: &Backing| {
-            let has_paused = backing.last_drawn.is_some_and(|when| when.elapsed() > PAUSE);
-            !(backing.undrawn.is_empty() || (has_paused && backing.foreign.is_empty()))
-                && backing.asked.elapsed() < DRAWS_WITHIN
-        };
-        while wait && self.catch_up(display, layer, is_awaited) == Some(true) {
+        while wait && self.catch_up(display, layer, Backing::is_awaited) == Some(true) {
             display.activity.until(layer.window.pid, LOOK_AGAIN, || Ok(false))?;
         }
         Ok(())

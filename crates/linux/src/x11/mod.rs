@@ -15,7 +15,7 @@ use x11rb::rust_connection::RustConnection;
 
 pub(crate) use stack::region_of;
 
-use crate::capture::Backings;
+use crate::capture::{Backings, Transfer};
 use crate::events::WindowEvents;
 
 pub(crate) type XResult<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -48,6 +48,7 @@ pub(crate) struct Display {
     pub atoms: Atoms,
     pub events: WindowEvents,
     pub backings: Backings,
+    pub transfer: Transfer,
     pub activity: Arc<Activity>,
     /// Its input and pictures reach only the apps that run through it, and fail silently for others.
     pub is_xwayland: bool,
@@ -78,6 +79,7 @@ impl Display {
                 atoms,
                 events,
                 backings: Backings::default(),
+                transfer: Transfer::default(),
                 activity: activity.clone(),
                 is_xwayland,
             })
