@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from computer_use.protocol.elements import Element
+from computer_use.runtime.pipeline import COMMAND
 from computer_use.runtime.replay import Replay
 from computer_use.trace.housekeeping import TraceSummary
 from computer_use.trace.recording import RecordedStep
@@ -11,6 +13,10 @@ from computer_use.trace.verification import Verification
 def _line(*words: object) -> str:
     text = " ".join(str(word) for word in words if word is not None and word != "")
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def _element(element: Element | None) -> str:
+    return _line(element.role, element.name and repr(element.name)) if element else ""
 
 
 def last_run(run: dict[str, Any]) -> str:
@@ -48,12 +54,14 @@ def step(found: RecordedStep) -> str:
     element, action = found.element, found.action or {}
     left_out = {"kind", "app", "pid", "window", "timeoutMs", *(("ref", "keyword", "role") if element else ())}
     asked = (f"{name}={value!r}" for name, value in action.items() if name not in left_out)
-    subject = element and _line(element.role, repr(element.name) if element.name else None)
+    subject = _element(element)
     app = found.target.app if found.target else action.get("app")
     outcome = found.error and f"{found.error.code}: {found.error.message}"
     took = None if found.duration_ms is None else f"{found.duration_ms} ms"
     notes = ", ".join(filter(None, [found.status, found.effect, took]))
-    return _line(found.number, found.kind, subject, *asked, app and f"in {app!r}", f"[{notes}]", outcome)
+    # `policy-check click` must not read as a click.
+    what = found.kind if found.command in (COMMAND, found.kind) else f"{found.command} {found.kind}"
+    return _line(found.number, what, subject, *asked, app and f"in {app!r}", f"[{notes}]", outcome)
 
 
 def verification(found: Verification) -> str:
@@ -72,5 +80,5 @@ def replay(done: Replay) -> str:
     for again in done.steps:
         element = again.result and again.result.element
         outcome = f"[{again.result.effect or again.result.status}]" if again.result else "[would be replayed]"
-        lines.append(_line(again.step, again.kind, element and f"{element.role} {element.name!r}", outcome))
+        lines.append(_line(again.step, again.kind, _element(element), outcome))
     return "\n".join([*lines, f"trace {done.trace_id}"])

@@ -10,7 +10,7 @@ from computer_use.protocol.base import Model
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.trace.folder import all_traces
 from computer_use.trace.head import head_path
-from computer_use.trace.reader import last_run_in, read_events
+from computer_use.trace.reader import events_since_last_run, read_events
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
@@ -36,11 +36,11 @@ def summarize(path: Path) -> TraceSummary:
             size += file.lstat().st_size
     known = {"trace_id": path.stem, "trace_path": str(path), "bytes": size}
     try:
-        last, first = last_run_in(path), next(read_events(path))
+        last, first = events_since_last_run(path), next(read_events(path))
     except ComputerUseError:
         return TraceSummary.model_validate(known | {"damaged": True})
-    targets = [event[event["kind"]].get("target") for event in last]
-    app = next((str(target.get("app")) for target in targets if isinstance(target, dict)), None)
+    places = [*(event[event["kind"]].get("target") for event in last), last[0]["run"].get("action")]
+    app = next((str(place["app"]) for place in places if isinstance(place, dict) and "app" in place), None)
     ends = {"started": first["timestamp"], "ended": last[-1]["timestamp"], "events": last[-1]["index"] + 1}
     return TraceSummary.model_validate(known | ends | {"app": app})
 

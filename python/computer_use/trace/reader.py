@@ -25,8 +25,8 @@ def read_events(path: Path) -> Iterator[Event]:
         raise _no_event(path, cut[0])
 
 
-def last_run_in(path: Path) -> list[Event]:
-    """The events of the newest command. Only the end of the file is read."""
+def events_since_last_run(path: Path) -> list[Event]:
+    """From the newest `run` event on, whoever wrote them. Only the end of the file is read."""
     events: list[Event] = []
     with lines.opened(path) as file:
         cuts_allowed = True
@@ -34,7 +34,7 @@ def last_run_in(path: Path) -> list[Event]:
             if event := lines.parse(line):
                 events.append(event)
                 if event["kind"] == "run":
-                    return [own for own in reversed(events) if own["runId"] == event["runId"]]
+                    return events[::-1]
                 cuts_allowed = lines.cuts_before(event) > 0
             elif not line.strip():
                 cuts_allowed = False
@@ -43,6 +43,12 @@ def last_run_in(path: Path) -> list[Event]:
                     pass
                 break
     raise lines.corrupt(path, "it records no command.")
+
+
+def last_run_in(path: Path) -> list[Event]:
+    """The events of the newest command."""
+    events = events_since_last_run(path)
+    return [event for event in events if event["runId"] == events[0]["runId"]]
 
 
 def _no_event(path: Path, number: int) -> ComputerUseError:

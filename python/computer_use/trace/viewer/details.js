@@ -7,7 +7,8 @@ const NOTICES = {
 const EFFECTS = { confirmed: "confirmed by reading back", changed: "the app changed", none: "none seen" };
 const SHOWN_IN_TITLE = ["operation", "direction", "amount", "key", "path", "url", "option", "text", "secret", "query"];
 
-const kindOf = (step) => plain(step.action?.kind ?? step.command);
+// `policy-check click` must not read as a click.
+const kindOf = ({ command, action }) => [command !== "action.run" && command, action && plain(action.kind)].filter(Boolean).join(" ");
 const named = ({ role, name }) => [role, name && quoted(shortened(name, 200))].filter(Boolean).join(" ");
 const pointText = (point) => point && `${plain(point.x)}, ${plain(point.y)}`;
 
