@@ -78,7 +78,7 @@ def verification(found: Verification) -> str:
 def replay(done: Replay) -> str:
     lines = []
     for again in done.steps:
-        element = again.result and again.result.element
-        outcome = f"[{again.result.effect or again.result.status}]" if again.result else "[would be replayed]"
+        element = again.result.element if again.result else None
+        outcome = f"[{again.result.effect or again.result.status}]" if again.result else "[not run]"
         lines.append(_line(again.step, again.kind, _element(element), outcome))
     return "\n".join([*lines, f"trace {done.trace_id}"])

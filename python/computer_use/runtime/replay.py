@@ -1,17 +1,17 @@
 """Does a trace's actions again, through the ordinary pipeline, until the desktop stops agreeing with it."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
 from computer_use.protocol.base import Model
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Action
 from computer_use.protocol.results import ActionResult
 from computer_use.runtime.context import Context
 from computer_use.runtime.dispatch import run_one
 from computer_use.runtime.replay_plan import Planned, plan
-from computer_use.runtime.replay_step import Retargeting
+from computer_use.runtime.replay_step import Retargeting, gives_input
 from computer_use.runtime.replay_windows import Windows
 from computer_use.runtime.step import Step
 from computer_use.trace import all_traces, read_events
@@ -32,7 +32,7 @@ class ReplayedStep(Model):
     #: Its number in the trace that is replayed.
     step: int
     kind: str
-    #: Not in a dry run.
+    #: Not in a dry run, nor for a wait that had nothing to wait for.
     result: ActionResult | None = None
 
 
@@ -64,31 +64,21 @@ def replay(
             status=status, trace_id=trace.id, trace_path=str(trace.path), source_path=str(path), steps=done
         )
 
-    whole = Step(context, COMMAND)
+    whole, windows = Step(context, COMMAND), Windows(context)
     try:
         with whole:
-            windows = Windows(context)
             for step in planned:
-                try:
+                with _blaming(step, whole):
                     if step.request is None:
                         raise _doubtful(step)
-                    if dry_run:
-                        done.append(ReplayedStep(step=step.recorded.number, kind=step.recorded.kind))
-                        continue
-                    again = _perform(context, windows, recording, step, timeout_ms)
+                    again = None if dry_run else _perform(context, windows, recording, step, timeout_ms)
+                    result = again.result() if again else None
                     done.append(
-                        ReplayedStep(
-                            step=step.recorded.number, kind=step.recorded.kind, result=again.result()
-                        )
+                        ReplayedStep(step=step.recorded.number, kind=step.recorded.kind, result=result)
                     )
-                    _require_same_effect(step, again)
-                    whole.delivered = "yes" if again.delivered != "no" else whole.delivered
-                except ComputerUseError as error:
-                    own = error.details.get("delivered", "no")
-                    whole.delivered = own if whole.delivered == "no" else whole.delivered
-                    message = f"Step {step.recorded.number} ({step.recorded.kind}): {error.message}"
-                    details = error.details | {"step": step.recorded.number, "stepDelivered": own}
-                    raise ComputerUseError(error.code, message, details) from None
+                    if again:
+                        whole.delivered = "yes" if again.delivered != "no" else whole.delivered
+                        _require_same_effect(step, again)
     except ComputerUseError as error:
         error.data = report("blocked" if whole.status == "blocked" else "failed").as_json()
         raise
@@ -104,15 +94,32 @@ def newest_recording(state_folder: Path) -> Path:
     raise ComputerUseError(ErrorCode.TRACE_NOT_FOUND, f"There is no trace to replay in {state_folder}.")
 
 
+@contextmanager
+def _blaming(step: Planned, whole: Step) -> Iterator[None]:
+    """As in a batch, `delivered` answers whether the whole may be sent again."""
+    try:
+        yield
+    except ComputerUseError as error:
+        number, own = step.recorded.number, error.details.get("delivered", "no")
+        whole.delivered = own if whole.delivered == "no" else whole.delivered
+        message = f"Step {number} ({step.recorded.kind}): {error.message}"
+        raise ComputerUseError(
+            error.code, message, error.details | {"step": number, "stepDelivered": own}
+        ) from None
+
+
 def _perform(
     context: Context, windows: Windows, recording: Recording, step: Planned, timeout_ms: int | None
-) -> Step:
+) -> Step | None:
     recorded, request = step.recorded, step.request
     assert request is not None
     wait = max(ARRIVAL_WAIT_MS if timeout_ms is None else timeout_ms, request.timeout_ms or 0)
     fields = Retargeting(context, windows, recorded, request, recording.observations).fields(wait / 1000)
-    if isinstance(request, Action) and recorded.effect != "none" and recorded.kind not in _ANY_EFFECT:
-        fields["timeout_ms"] = max(timeout_ms or EFFECT_WAIT_MS, request.timeout_ms or 0)
+    if fields is None:
+        return None
+    if gives_input(request) and recorded.effect != "none" and recorded.kind not in _ANY_EFFECT:
+        usual = ARRIVAL_WAIT_MS if "expect" in fields else EFFECT_WAIT_MS
+        fields["timeout_ms"] = max(timeout_ms or usual, request.timeout_ms or 0)
     again = run_one(context, type(request).of(**fields))
     if recorded.target and again.target:
         windows.note(recorded.target, again.target.pid, again.target.window_id)

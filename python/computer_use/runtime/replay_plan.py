@@ -14,6 +14,8 @@ from computer_use.trace.recording import RecordedStep, Recording
 SECRET_PREFIX = "COMPUTER_USE_SECRET_"
 
 _LOOKS = ("observe", "find", "text", "extract", "screenshot", "tabs")
+#: The fields whose text reaches the app, where the mask must never stand in for it.
+_SENT = ("text", "key", "url", "path")
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,9 @@ def _masked_field(step: RecordedStep) -> str | None:
     action = step.action or {}
     if action.get("secret"):
         return None
-    return next((field for field in ("text", "key") if MASK in str(action.get(field))), None)
+    return next(
+        (field for field in _SENT if isinstance(action.get(field), str) and MASK in action[field]), None
+    )
 
 
 def _secret_name(step: RecordedStep) -> str | None:
@@ -65,8 +69,11 @@ def _secret_name(step: RecordedStep) -> str | None:
 
 def _require_secrets(context: Context, steps: list[RecordedStep]) -> None:
     needed = {SECRET_PREFIX + name: step for step in reversed(steps) if (name := _secret_name(step))}
+    environ = context.caller.environ
     missing = sorted(
-        (step.number, name) for name, step in needed.items() if not context.caller.environ.get(name)
+        (step.number, name)
+        for name, step in needed.items()
+        if not (environ.get(name) or environ.get(name.upper()))
     )
     if missing:
         listed = ", ".join(f"{name} (step {number})" for number, name in missing)
@@ -91,8 +98,9 @@ def _request(context: Context, step: RecordedStep) -> Request:
                 if as_secret
                 else {field: context.caller.environ[SECRET_PREFIX + name]}
             )
-        if step.kind == "open" and fields.get("path"):
-            fields["path"] = (step.facts or {}).get("path") or fields["path"]
+        if step.kind == "open" and fields.get("path") and not _masked_field(step):
+            # Policy saw it in full, which does not depend on the working folder.
+            fields["path"] = (step.facts or [{}])[0].get("path") or fields["path"]
         request = model.of(**fields)
         _check_names(context, request, private=_masked_field(step) is not None)
     except ComputerUseError as error:

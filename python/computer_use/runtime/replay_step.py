@@ -3,9 +3,9 @@
 import time
 from typing import Any
 
-from computer_use.protocol.elements import Element, Point, Window
+from computer_use.protocol.elements import Element, Point, Target, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Action, Find, Observe, Request, Targeted
+from computer_use.protocol.requests import Find, Observe, Request, Targeted
 from computer_use.protocol.steps import TARGET_FIELDS
 from computer_use.runtime import pipeline
 from computer_use.runtime.context import Context
@@ -26,7 +26,12 @@ _WORTH_WAITING_OUT = (
     ErrorCode.APP_UNRESPONSIVE,
     ErrorCode.TIMEOUT,
 )
+_ANYWHERE_IN_IT = ("scroll", "type", "key", "select", "check", "uncheck")
 _EVERYTHING = 2**32 - 1
+
+
+def gives_input(request: Request) -> bool:
+    return "input" in type(request).model_fields
 
 
 class Retargeting:
@@ -35,10 +40,11 @@ class Retargeting:
     ) -> None:
         self._context, self._windows, self._step, self._request = context, windows, step, request
         self._tree, self._family = Tree(stored.elements(step.before)), stored.windows(step.before)
+        self._stored = stored
         self._fields = request.model_dump(by_alias=False, exclude_defaults=True)
 
-    def fields(self, wait: float) -> dict[str, Any]:
-        """Waits for the app to get to where it was, because the recording's pauses are not replayed."""
+    def fields(self, wait: float) -> dict[str, Any] | None:
+        """Waits for the app to get to where it was. `None` is for a wait whose window has gone already."""
         if not isinstance(self._request, Targeted):
             return self._fields
         end, pause = time.monotonic() + wait, LOOK_AGAIN / 4
@@ -53,20 +59,36 @@ class Retargeting:
             self._context.adapter.activity(0, events, min(left, pause))
             pause *= 2  # Each look is traced.
 
-    def _attempt(self) -> dict[str, Any]:
+    def _attempt(self) -> dict[str, Any] | None:
         target, fields = self._step.target, _without(self._fields, *TARGET_FIELDS)
-        if target is None:
-            if self._fields.keys() & {"pid", "window", "ref"}:
-                raise ComputerUseError(ErrorCode.UNSUPPORTED, "The trace does not say which app it was in.")
+        is_wait, by_number = self._step.kind == "wait", self._fields.keys() & {"pid", "window", "ref"}
+        if (is_wait or target is None) and not by_number:
             return self._fields
-        is_dialog = bool(self._family and self._family[0].owner)
-        window = self._windows.find(target, is_dialog=is_dialog, title_part=self._fields.get("window_title"))
-        if isinstance(self._request, Action) or "ref" in fields:
+        try:
+            window = self._window(target, self._fields.get("window_title"))
+        except ComputerUseError as error:
+            if fields.get("gone") and error.code == ErrorCode.TARGET_NOT_FOUND:
+                return None
+            raise
+        if is_wait and (ref := fields.pop("ref", None)):
+            if (element := self._stored.by_ref.get(ref)) is None:
+                raise ComputerUseError(ErrorCode.UNSUPPORTED, f"The trace does not say what {ref} was.")
+            fields |= {"role": element.role, "keyword": element.name or None, "contains": False}
+        elif gives_input(self._request):
             seen = self._look(window, offscreen=False)
             self._require_same_dialogs(seen)
             fields = self._aimed_again(fields, window, seen)
+        assert target is not None
         self._windows.note(target, window.pid, window.id)
         return fields | {"pid": window.pid, "window": window.id}
+
+    def _window(self, target: Target | None, title_part: str | None) -> Window:
+        if target is None:
+            raise ComputerUseError(ErrorCode.TARGET_NOT_FOUND, "The trace does not say which app it was in.")
+        then = self._stored.by_window.get(target.window_id)
+        # One that was never looked at may have been a dialog, and the main window must not be closed for it.
+        is_dialog = then.owner is not None if then else self._fields.get("operation") == "close"
+        return self._windows.find(target, is_dialog=is_dialog, title_part=title_part)
 
     def _look(self, window: Window, *, offscreen: bool) -> Observation:
         ends = [end for intent in self._step.intents for end in (intent, intent.destination) if end]
@@ -91,17 +113,15 @@ class Retargeting:
             found = self._find(aim, window, seen)
             self._require_same_state(aim.aimed.element, found)
             if not (aim.to_focus and found and found.id == seen.focused_element_id):
-                exact = kind not in ("scroll", "type", "key") or (
-                    found is not None and found.role == "canvas"
-                )
+                exact = kind not in _ANYWHERE_IN_IT or (found is not None and found.role == "canvas")
                 fields = _without(fields, *_ELEMENT) | aim.fields(seen, found, exact=exact)
         if aim := self._destination():
             far = aim.aimed.target
             if far and self._step.target and far.window_id != self._step.target.window_id:
-                window = self._windows.find(far, is_dialog=False, title_part=None)
+                window = self._window(far, None)
                 seen, aim = self._look(window, offscreen=False), Aim(aim.aimed, Tree([]), [], aim.point)
             to = aim.fields(seen, self._find(aim, window, seen), exact=True)
-            fields = {name: value for name, value in fields.items() if not name.startswith("to_")}
+            fields = {name: value for name, value in fields.items() if not name.startswith(("to_", "delta_"))}
             fields |= {f"to_{name}": value for name, value in to.items()}
         return fields
 
@@ -123,7 +143,13 @@ class Retargeting:
         if ref := fields.get("ref"):
             named = (intent for intent in intents if intent.element and intent.element.id == ref)
             aimed = next(named, Aimed(element=self._tree.by_id.get(ref) or step.element))
-        point = _point(fields, "", step.virtual_pointer)
+        point = _point(fields, step.virtual_pointer)
+        if "option" in fields and not ref:
+            # What was recorded is the option, but the request names what holds it.
+            if point is None:
+                return None
+            under = [e for e in self._tree.elements if e.bounds and e.bounds.holds(point.x, point.y)]
+            aimed = Aimed(element=under[-1] if under else None)
         to_focus = step.kind in ("type", "key") and not fields.keys() & {"ref", "keyword", "role", "x"}
         if point is None and aimed.element is None:
             if ref:
@@ -141,9 +167,11 @@ class Retargeting:
 
     def _destination(self) -> Aim | None:
         aimed = next((intent.destination for intent in self._step.intents if intent.destination), None)
-        if not any(name.startswith("to_") for name in self._fields):
+        named = self._fields.keys() & {"to_ref", "to_keyword"}
+        # A delta holds wherever the drag starts, unless it is in a picture's pixels.
+        if self._step.kind != "drag" or not (named or self._fields.keys() & {"to_x", "screenshot"}):
             return None
-        point = _point(self._fields, "to_", aimed.point if aimed else None)
+        point = None if named or aimed is None else aimed.point
         if aimed is None or (aimed.element is None and point is None):
             raise ComputerUseError(ErrorCode.UNSUPPORTED, "The trace does not say where the drag ended.")
         return Aim(aimed, self._tree, self._family, point)
@@ -157,11 +185,11 @@ class Retargeting:
             raise ComputerUseError(ErrorCode.VERIFICATION_FAILED, message)
 
 
-def _point(fields: dict[str, Any], prefix: str, on_screen: Point | None) -> Point | None:
-    if f"{prefix}x" not in fields:
+def _point(fields: dict[str, Any], on_screen: Point | None) -> Point | None:
+    if "x" not in fields:
         return None
     if "screenshot" not in fields:
-        return Point(x=fields[f"{prefix}x"], y=fields[f"{prefix}y"])
+        return Point(x=fields["x"], y=fields["y"])
     if on_screen is None:
         raise ComputerUseError(ErrorCode.UNSUPPORTED, "The trace has its point only in a picture's pixels.")
     return on_screen

@@ -25,6 +25,9 @@ class Observations:
     def __init__(self) -> None:
         #: `windows`, `gaps`, `pieces` (elements, and runs of the base's) and the position of any `base`.
         self.stored: list[dict[str, Any]] = []
+        #: The latest that is known of each, by ref and by id.
+        self.by_ref: dict[str, Element] = {}
+        self.by_window: dict[int, Window] = {}
         self._known: dict[str, tuple[int, int]] = {}
         self._rebuilt: dict[int, list[Element]] = {}
 
@@ -40,6 +43,8 @@ class Observations:
         # No element is kept twice, so a small file cannot stand for a huge list.
         if kept > room or any(start + count > room for start, count in runs):
             raise ValueError("the difference does not fit its base")
+        self.by_ref |= {piece.id: piece for piece in pieces if isinstance(piece, Element)}
+        self.by_window |= {window.id: window for window in seen.windows}
         self._known[seen.id] = (len(self.stored), kept + len(pieces) - len(runs))
         self.stored.append({"base": base, "pieces": pieces, "windows": seen.windows, "gaps": seen.gaps})
         return len(self.stored) - 1

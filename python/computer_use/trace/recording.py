@@ -71,7 +71,8 @@ class RecordedStep(Model):
     screenshots: dict[str, Picture | None] | None = None
     decisions: list[dict[str, Any]] = Field(default_factory=list, exclude_if=lambda made: not made)
     intents: list[Aimed] = Field(default_factory=list, exclude=True)
-    facts: dict[str, Any] | None = Field(None, exclude=True)
+    #: What policy first judged.
+    facts: list[dict[str, Any]] | None = Field(None, exclude=True)
     #: Positions among the recording's observations.
     before: int | None = Field(None, exclude=True)
     after: int | None = Field(None, exclude=True)
@@ -121,7 +122,8 @@ def _extend(draft: dict[str, Any], event: Event, observations: Observations) -> 
         case "observation":
             draft["after" if "intents" in draft else "before"] = observations.add(payload)
         case "policy":
-            draft |= {"policy": payload} | _only(payload, "target", "facts")
+            draft |= {"policy": payload} | _only(payload, "target")
+            draft.setdefault("facts", payload.get("facts"))
         case "decision":
             draft.setdefault("decisions", []).append(payload)
         case "action":
