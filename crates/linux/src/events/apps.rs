@@ -62,6 +62,8 @@ impl AppEvents {
                 shared.answers.note(serial.get());
             } else if let Some(pid) =
                 header.sender().and_then(|name| shared.followed.lock().get(name.as_str()).copied())
+                // An animation sends hundreds of these, and only while some other client has asked for them.
+                && header.member().is_none_or(|member| member.as_str() != "BoundsChanged")
             {
                 activity.note(pid);
             }

@@ -1,0 +1,45 @@
+"""A Tk canvas has no tree at all. What was clicked is judged by its own log."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from computer_use.adapters.ocr import changes
+from computer_use.runtime.ocr import read_drawn
+from tests.checks import eventually
+
+CANVAS = Path(__file__).parents[1] / "fixtures" / "canvas.tcl"
+LABELS = ["File", "Edit", "View", "Help", "Launch rocket", "Abort mission", "total due 42.50", "Ready"]
+
+
+@pytest.fixture
+def canvas(start, computer, tmp_path):
+    """Its window, and what gives the labels that have been clicked."""
+    log = tmp_path / "clicked"
+    pid = start("wish", CANVAS, log)
+    return next(w for w in computer.windows() if w.pid == pid), lambda: log.read_text().splitlines()
+
+
+def test_only_the_windows_own_text_is_read_and_only_where_it_changed(computer, canvas, start, monkeypatch):
+    window, _ = canvas
+
+    def read():
+        return read_drawn(computer._context(), [window.id])
+
+    eventually(lambda: [drawn.text for drawn in read()] == LABELS, 60)
+    first, searched, find_lines = read(), [], changes.find_lines
+    monkeypatch.setattr(changes, "find_lines", lambda band: searched.append(len(band)) or find_lines(band))
+
+    start("xterm", "-fa", "Sans", "-geometry", "30x8+450+150", "-e", "sh", "-c", "echo hunter two; cat")
+    assert read() == first
+    subprocess.run(["xdotool", "windowmove", "--sync", str(window.id), "20", "300"], check=True)
+    moved = read()
+    assert [drawn.text for drawn in moved] == LABELS
+    assert moved[0].bounds.x < first[0].bounds.x
+    assert searched == []
+
+    computer.app(window=window.id).at(moved[4].bounds.x + 5, moved[4].bounds.y + 5).click()
+    eventually(lambda: read()[-1].text == "Pressed 1 times")
+    assert read()[:-1] == moved[:-1]
+    assert 0 < max(searched) < window.bounds.height / 4
