@@ -59,3 +59,16 @@ def test_a_terminal_pane_is_blanked_and_refused_once_it_cannot_be_found(launch, 
     with fails_with("APP_UNRESPONSIVE"):
         app.screenshot()
     assert colors(computer.screenshot(max_size=0), pane) == {WITHHELD}
+
+
+@pytest.mark.parametrize("backend", ["fake", "qt"])
+def test_a_point_in_a_dialog_that_has_closed_is_stale(launch, computer):
+    _, app = launch(button("Ask", opens=QUESTION))
+    app.find("Ask").click()
+    eventually(lambda: "Yes" in [element.name for element in app.observe().elements])
+    picture = app.screenshot(marks=True)
+    yes = named(picture.marks, "Yes").bounds
+    app.find("Yes").click()
+    eventually(lambda: len(app.observe().windows) == 1)
+    with fails_with("STALE_REF"):
+        to_screen(computer._context(), picture.id, yes.x + 3 - picture.area.x, yes.y + 3 - picture.area.y)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from computer_use.adapters.pictures import Capture
+from computer_use.adapters.pictures import Capture, layers
 from computer_use.protocol.elements import Point, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests.pictures import DEFAULT_MAX_SIZE
@@ -19,9 +19,8 @@ from computer_use.trace.writer import unwritable_as_error
 
 def remember(context: Context, capture: Capture, window: Window | None) -> str:
     """Gives a picture the id by which its pixels can be pointed at."""
-    then = window and next((it.window for it in capture.layers if it.window.id == window.id), window)
-    screenshot_id = f"s{secrets.token_hex(4)}"
-    context.desktop.transforms.put(screenshot_id, Transform(capture.area, *capture.size, then))
+    screenshot_id, shown = f"s{secrets.token_hex(4)}", [layer.window for layer in capture.layers]
+    context.desktop.transforms.put(screenshot_id, Transform(capture.area, *capture.size, window, shown))
     return screenshot_id
 
 
@@ -30,19 +29,23 @@ def to_screen(context: Context, screenshot_id: str, x: int, y: int) -> tuple[Poi
     transform = context.desktop.transforms.get(screenshot_id)
     if transform is None:
         raise _stale(f"{screenshot_id!r} is not a screenshot that this process knows.")
-    area, width, height, then = transform
+    area, width, height, window, shown = transform
     if not (0 <= x < width and 0 <= y < height):
         message = f"The point {x},{y} is outside the screenshot, which is {width} by {height} pixels."
         raise ComputerUseError(ErrorCode.INVALID_ACTION_INPUT, message, {"delivered": "no"})
     x, y = area.x + int((x + 0.5) * area.width / width), area.y + int((y + 0.5) * area.height / height)
+    # A dialog or menu moves and closes by itself, and what was under it was never in the picture.
+    then = next((it for it in shown if it.bounds.holds(x, y)), window)
     if then is None:
         return Point(x=x, y=y), None
-    now = find_window(context, then.id)
-    if now is None or now.pid != then.pid:
-        raise _stale(f"The window in {screenshot_id} has closed.")
+    drawn = (layer.window for layer in layers(context.adapter))
+    now = next((it for it in drawn if (it.id, it.pid) == (then.id, then.pid)), None)
+    if now is None:
+        raise _stale(f"The window or menu at that point of {screenshot_id} has closed or is minimized.")
     if (now.bounds.width, now.bounds.height) != (then.bounds.width, then.bounds.height):
         raise _stale(f"The window in {screenshot_id} has been resized.")
-    return Point(x=x + now.bounds.x - then.bounds.x, y=y + now.bounds.y - then.bounds.y), now.id
+    point = Point(x=x + now.bounds.x - then.bounds.x, y=y + now.bounds.y - then.bounds.y)
+    return point, window.id if window else None
 
 
 def record(context: Context, window_id: int) -> dict[str, Any] | None:

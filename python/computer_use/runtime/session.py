@@ -54,12 +54,14 @@ class Session:
 
 
 class Transform(NamedTuple):
-    """What a screenshot shows, its size in pixels, and its window as it was then."""
+    """What a screenshot shows, its size in pixels, and the window that it is of."""
 
     area: Bounds
     width: int
     height: int
     window: Window | None
+    #: The windows and pop-ups in it as they were then, front first.
+    shown: list[Window]
 
 
 @dataclass

@@ -67,8 +67,9 @@ impl Backings {
 
     fn start(&self, display: &Display, layer: &Layer, hidden: &Region) -> XResult<()> {
         let (connection, top) = (&display.connection, layer.surface as u32);
-        let versions = (connection.composite_query_version(0, 4)?, connection.damage_query_version(1, 1)?);
-        (versions.0.reply()?, versions.1.reply()?, connection.xfixes_query_version(2, 0)?.reply()?);
+        connection.composite_query_version(0, 4)?.reply()?;
+        connection.damage_query_version(1, 1)?.reply()?;
+        connection.xfixes_query_version(2, 0)?.reply()?;
         // If it is kept already, as for another of our processes, the app is not asked to draw again.
         let was_kept = name_pixmap(display, top)?.map(|pixmap| connection.free_pixmap(pixmap)).is_some();
         if was_kept && !hidden.is_empty() && !is_awake(display, layer)? {

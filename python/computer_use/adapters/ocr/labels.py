@@ -15,6 +15,10 @@ INK = 40
 WIDE_GAP = 0.75
 #: In a font of fixed width a space is that wide too, but it is less than this many letters.
 WIDEST_SPACE = 1.55
+SURE = 0.98
+LEAST_CONFIDENCE = 0.6
+#: Those of trees and menus are not part of a name.
+_ARROWS = "▶►▸▼▾ "
 
 
 def runs(flags: NDArray[np.bool]) -> list[tuple[int, int]]:
@@ -40,18 +44,39 @@ def labels_in(pixels: Pixels, line: Box, unchanged: Mapping[Box, str]) -> Iterat
 
 
 def _read(pixels: Pixels, box: Box, line: Box) -> str:
-    """With a margin of plain background, which the model needs, and without its neighbours."""
-    crop = pixels[line.top : line.bottom, max(0, box.left - 1) : box.right + 1]
-    margin = max(2, len(crop) // 4)
-    padded = np.empty((len(crop), crop.shape[1] + 2 * margin, 3), np.uint8)
-    padded[:], padded[:, margin:-margin] = _background(crop), crop
-    return recognize(padded)
+    """The model drops letters from a loose crop, and misreads underlined ones in a tight one."""
+    across = slice(max(0, box.left - 1), box.right + 1)
+    loose, tight = (
+        pixels[line.top : line.bottom, across],
+        pixels[max(0, box.top - 1) : box.bottom + 1, across],
+    )
+    height, background = box.bottom - box.top, _background(loose)
+    best = recognize(_framed(tight, background, max(2, height // 5), max(3, height // 2)))
+    if best[0] < SURE:
+        best = max(best, recognize(_framed(loose, background, 0, max(2, len(loose) // 4))))
+    return best[1].strip(_ARROWS) if best[0] >= LEAST_CONFIDENCE else ""
+
+
+def _framed(crop: Pixels, background: Pixels, above: int, beside: int) -> Pixels:
+    height, width = crop.shape[:2]
+    framed = np.empty((height + 2 * above, width + 2 * beside, 3), np.uint8)
+    framed[:] = background
+    framed[above : above + height, beside : beside + width] = crop
+    return framed
 
 
 def _background(crop: Pixels) -> Pixels:
     return np.asarray(
         np.median(np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]]), axis=0), np.uint8
     )
+
+
+def _drop_rules(ink: NDArray[np.bool]) -> None:
+    """No letter has a stroke as long as the line of a tab or a frame."""
+    for row in ink:
+        for left, right in runs(row):
+            if right - left > 1.3 * len(ink):
+                row[left:right] = False
 
 
 def _drop_cut_off(ink: NDArray[np.bool], *, at_start: bool, at_end: bool) -> None:
@@ -71,6 +96,7 @@ def _cells(pixels: Pixels, line: Box) -> list[list[Box]]:
     is_filled = (np.abs(crop - plain).max(axis=2) > INK).mean(axis=0) > 0.95
     ink = np.abs(crop - np.where(is_filled[:, None], crop[0], plain)).max(axis=2) > INK
     ink[ink.mean(axis=1) > 0.9] = False
+    _drop_rules(ink)
     _drop_cut_off(ink, at_start=line.left > 0, at_end=line.right < pixels.shape[1])
     rows = np.flatnonzero(ink.sum(axis=1) > 0)
     if not len(rows):

@@ -15,7 +15,6 @@ from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
 Pixels = NDArray[np.uint8]
 
-LEAST_CONFIDENCE = 0.6
 #: The detector stretches a picture whose sides are not multiples of this.
 _GRID = 32
 #: A call's options stay set on the engine.
@@ -61,8 +60,8 @@ def find_lines(pixels: Pixels) -> list[Box]:
     return [box for box in boxes if box.left < box.right and box.top < box.bottom]
 
 
-def recognize(pixels: Pixels) -> str:
-    """Empty if it is not text."""
+def recognize(pixels: Pixels) -> tuple[float, str]:
+    """How sure the model is, from 0 to 1, and of what."""
     with _one_at_a_time:
         read = _engine()(np.ascontiguousarray(pixels[..., ::-1]), use_det=False, use_cls=False, use_rec=True)
-    return str(read.txts[0]).strip() if read.txts and read.scores[0] >= LEAST_CONFIDENCE else ""
+    return (float(read.scores[0]), str(read.txts[0])) if read.txts else (0.0, "")
