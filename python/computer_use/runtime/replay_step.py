@@ -3,20 +3,21 @@
 import time
 from typing import Any
 
-from computer_use.protocol.elements import Element, Point, Target, Window
+from computer_use.protocol.elements import Element, Target, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Find, Observe, Request, Targeted
+from computer_use.protocol.requests import Observe, Request, Targeted
 from computer_use.protocol.steps import TARGET_FIELDS
 from computer_use.runtime import pipeline
 from computer_use.runtime.context import Context
 from computer_use.runtime.observation import Observation
 from computer_use.runtime.replay_aim import Aim
+from computer_use.runtime.replay_ends import destination_of, source_of
 from computer_use.runtime.replay_marks import Tree
 from computer_use.runtime.replay_windows import Windows
 from computer_use.runtime.scene import require_whole
 from computer_use.runtime.subjects import LOOK_AGAIN
 from computer_use.trace.observations import Observations
-from computer_use.trace.recording import Aimed, RecordedStep
+from computer_use.trace.recording import RecordedStep
 
 _ELEMENT = ("ref", "keyword", "role", "within", "nth", "contains", "x", "y", "screenshot")
 _WORTH_WAITING_OUT = (
@@ -108,14 +109,14 @@ class Retargeting:
         raise ComputerUseError(ErrorCode.ELEMENT_OBSCURED, f"A dialog is open that was not then: {extra!r}.")
 
     def _aimed_again(self, fields: dict[str, Any], window: Window, seen: Observation) -> dict[str, Any]:
-        kind = self._step.kind
-        if aim := self._source():
+        kind, recorded = self._step.kind, (self._step, self._fields, self._tree, self._family)
+        if aim := source_of(*recorded):
             found = self._find(aim, window, seen)
             self._require_same_state(aim.aimed.element, found)
             if not (aim.to_focus and found and found.id == seen.focused_element_id):
                 exact = kind not in _ANYWHERE_IN_IT or (found is not None and found.role == "canvas")
                 fields = _without(fields, *_ELEMENT) | aim.fields(seen, found, exact=exact)
-        if aim := self._destination():
+        if aim := destination_of(*recorded):
             far = aim.aimed.target
             if far and self._step.target and far.window_id != self._step.target.window_id:
                 window = self._window(far, None)
@@ -135,47 +136,6 @@ class Retargeting:
                 raise
         return aim.find(self._look(window, offscreen=True))
 
-    def _source(self) -> Aim | None:
-        """`None` for an action that names no element and does not go to the focus."""
-        step, fields = self._step, self._fields
-        intents = [intent for intent in step.intents if intent.kind != "activate"]
-        aimed = intents[0] if intents else Aimed(element=step.element)
-        if ref := fields.get("ref"):
-            named = (intent for intent in intents if intent.element and intent.element.id == ref)
-            aimed = next(named, Aimed(element=self._tree.by_id.get(ref) or step.element))
-        point = _point(fields, step.virtual_pointer)
-        if "option" in fields and not ref:
-            # What was recorded is the option, but the request names what holds it.
-            if point is None:
-                return None
-            under = [e for e in self._tree.elements if e.bounds and e.bounds.holds(point.x, point.y)]
-            aimed = Aimed(element=under[-1] if under else None)
-        to_focus = step.kind in ("type", "key") and not fields.keys() & {"ref", "keyword", "role", "x"}
-        if point is None and aimed.element is None:
-            if ref:
-                raise ComputerUseError(ErrorCode.UNSUPPORTED, f"The trace does not say what {ref} was.")
-            return None
-        if not (point or to_focus or fields.keys() & {"ref", "keyword", "role"}):
-            return None
-        is_placed = aimed.place or not aimed.element or aimed.element.id in self._tree.by_id
-        if not is_placed and fields.keys() & {"keyword", "role"}:
-            return None  # The words that found it are all that is known.
-        narrowed = fields.keys() & {"within", "nth"}
-        query = {name: fields.get(name) for name in ("keyword", "role", "within", "nth")}
-        find = Find.of(**query, contains=fields.get("contains", False)) if narrowed else None
-        return Aim(aimed, self._tree, self._family, point, find, to_focus)
-
-    def _destination(self) -> Aim | None:
-        aimed = next((intent.destination for intent in self._step.intents if intent.destination), None)
-        named = self._fields.keys() & {"to_ref", "to_keyword"}
-        # A delta holds wherever the drag starts, unless it is in a picture's pixels.
-        if self._step.kind != "drag" or not (named or self._fields.keys() & {"to_x", "screenshot"}):
-            return None
-        point = None if named or aimed is None else aimed.point
-        if aimed is None or (aimed.element is None and point is None):
-            raise ComputerUseError(ErrorCode.UNSUPPORTED, "The trace does not say where the drag ended.")
-        return Aim(aimed, self._tree, self._family, point)
-
     def _require_same_state(self, then: Element | None, now: Element | None) -> None:
         """A click turns a box over, so from the other state it does the opposite."""
         toggles = self._step.kind == "click" and now is not None and "radio" not in now.role
@@ -183,16 +143,6 @@ class Retargeting:
             state = "checked" if "checked" in now.states else "unchecked"
             message = f"The {now.role} {now.name!r} is {state} already, so the click would do the opposite."
             raise ComputerUseError(ErrorCode.VERIFICATION_FAILED, message)
-
-
-def _point(fields: dict[str, Any], on_screen: Point | None) -> Point | None:
-    if "x" not in fields:
-        return None
-    if "screenshot" not in fields:
-        return Point(x=fields["x"], y=fields["y"])
-    if on_screen is None:
-        raise ComputerUseError(ErrorCode.UNSUPPORTED, "The trace has its point only in a picture's pixels.")
-    return on_screen
 
 
 def _without(fields: dict[str, Any], *names: str) -> dict[str, Any]:
