@@ -8,12 +8,13 @@ if TYPE_CHECKING:
     from computer_use.protocol.elements import Element
     from computer_use.protocol.errors import ComputerUseError, ErrorCode
     from computer_use.protocol.pictures import Picture
-    from computer_use.protocol.results import ActionResult
+    from computer_use.protocol.results import ActionResult, Approval
     from computer_use.runtime.observation import Observation
 
 __all__ = [
     "ActionResult",
     "App",
+    "Approval",
     "Computer",
     "ComputerUseError",
     "Element",

@@ -17,6 +17,19 @@ def textbox(label, **more):
     return widget("textbox", label, **more)
 
 
+def menu(label, *items):
+    entries = [item if isinstance(item, dict) else entry(item) for item in items]
+    return widget("menu", label, items=entries)
+
+
+def entry(label, **more):
+    return {"id": label, "label": label, **more}
+
+
+def combo(label, *options):
+    return widget("combo", label, items=[*map(entry, options)], text=options[0])
+
+
 def rows(count):
     return widget("list", "Items", rows=count)
 

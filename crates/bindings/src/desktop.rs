@@ -71,7 +71,7 @@ impl Desktop {
     }
 
     fn windows(&self, py: Python) -> PyResult<String> {
-        detached(py, || self.inner.backend().windows().map(|windows| to_json(&windows)))
+        detached(py, || self.inner.windows().map(|windows| to_json(&windows)))
     }
 
     fn catch_up(&self, py: Python, pid: Pid) -> bool {
@@ -119,9 +119,9 @@ impl Desktop {
         self.inner.cache_hits()
     }
 
-    fn target_of(&self, id: &str) -> PyResult<(Pid, core::WindowId)> {
-        let target = id.parse().and_then(|id| self.inner.target_of(id)).map_err(raise)?;
-        Ok((target.pid, target.window))
+    fn target_of(&self, id: &str) -> PyResult<(Pid, core::WindowId, bool)> {
+        let (target, is_drawn) = id.parse().and_then(|id| self.inner.target_of(id)).map_err(raise)?;
+        Ok((target.pid, target.window, is_drawn))
     }
 
     fn resolve(&self, py: Python, look: &str, visible: &Snapshot, id: &str) -> PyResult<Subject> {
@@ -140,6 +140,52 @@ impl Desktop {
         detached(py, || self.inner.choose(&look, visible.0.clone(), &query, purpose).map(Subject))
     }
 
+    fn explain_absence(&self, py: Python, look: &str, query_and_purpose: &str) -> PyResult<()> {
+        let (look, (query, purpose)) = (from_json(look)?, from_json(query_and_purpose)?);
+        detached(py, || self.inner.explain_absence(&look, &query, purpose))
+    }
+
+    fn with_drawn(&self, py: Python, snapshot: &Snapshot, texts: &str) -> PyResult<Snapshot> {
+        let texts: Vec<_> = from_json(texts)?;
+        detached(py, || self.inner.with_drawn(&snapshot.0, &texts).map(Snapshot))
+    }
+
+    fn portray(&self, subject: &Subject) -> PyResult<String> {
+        self.inner.portray(&subject.0).map(|portrait| to_json(&portrait)).map_err(raise)
+    }
+
+    fn reach(
+        &self,
+        py: Python,
+        look: &str,
+        subject: &Subject,
+        action: &str,
+    ) -> PyResult<Vec<(Subject, String)>> {
+        let (look, action) = (from_json(look)?, from_json(action)?);
+        let reached = detached(py, || self.inner.reach(&look, &subject.0, &action))?;
+        Ok(reached
+            .into_iter()
+            .map(|(subject, likelihood)| (Subject(subject), to_json(&likelihood)))
+            .collect())
+    }
+
+    fn surface_at(&self, py: Python, x: i32, y: i32) -> PyResult<Option<(Pid, Option<core::WindowId>)>> {
+        let surface = detached(py, || self.inner.backend().surface_at(core::Point { x, y }))?;
+        Ok(surface.map(|surface| (surface.pid, surface.window)))
+    }
+
+    fn keep_secret(&self, text: &str, in_names: bool) {
+        self.inner.keep_secret(text, in_names);
+    }
+
+    fn masked(&self, text: String) -> String {
+        self.inner.masked(text)
+    }
+
+    fn require_not_stopped(&self) -> PyResult<()> {
+        self.inner.require_not_stopped().map_err(raise)
+    }
+
     fn activate(&self, py: Python, look: &str, subject: &Subject, route: &str) -> PyResult<()> {
         let (look, route) = (from_json(look)?, from_json(route)?);
         detached(py, || self.inner.activate(&look, subject.0.clone(), route))
@@ -150,10 +196,15 @@ impl Desktop {
         py: Python,
         look: &str,
         subject: &Subject,
+        destination: Option<&Subject>,
         action_and_route: &str,
     ) -> PyResult<Delivery> {
         let (look, (action, route)) = (from_json(look)?, from_json(action_and_route)?);
-        detached(py, || self.inner.deliver(&look, subject.0.clone(), &action, route).map(Delivery))
+        detached(py, || {
+            self.inner
+                .deliver(&look, subject.0.clone(), destination.map(|end| &end.0), &action, route)
+                .map(Delivery)
+        })
     }
 
     fn read_back(

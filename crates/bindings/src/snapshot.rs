@@ -85,6 +85,10 @@ impl Snapshot {
         to_json(&self.0.withheld_panes())
     }
 
+    fn whole(&self) -> Subject {
+        self.subject(None)
+    }
+
     fn focused(&self) -> Subject {
         self.subject(self.0.focused())
     }
@@ -112,8 +116,20 @@ impl Subject {
         self.0.window().map(to_json).map_err(raise)
     }
 
-    fn shielded_by(&self) -> Option<&str> {
-        self.0.element().and_then(core::Element::shielded_by)
+    fn aim(&self) -> PyResult<(i32, i32)> {
+        self.0.aim().map(|point| (point.x, point.y)).map_err(raise)
+    }
+
+    fn beneath(&self) -> Option<(Self, i32, i32)> {
+        self.0.beneath().map(|(subject, point)| (Self(subject), point.x, point.y))
+    }
+
+    fn combobox(&self) -> Self {
+        Self(self.0.combobox())
+    }
+
+    fn shows_choice(&self, now: &Snapshot, option: &str) -> Option<bool> {
+        self.0.shows_choice(&now.0, option)
     }
 
     fn require_operable(&self) -> PyResult<()> {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::{Activity, App, Deadline, Handle, Input, Modifiers, Node, Pid, Point, Rect, Result, Route};
-use crate::{Image, Layer, Region, Stack};
+use crate::{Chord, Image, Layer, Region, Stack};
 use crate::{Sieve, Surface, Window, WindowId};
 
 /// What one operating system has to provide.
@@ -56,6 +56,9 @@ pub trait Backend: Send + Sync {
     fn is_covered(&self, _element: &Handle, _deadline: Deadline) -> Result<bool> {
         Ok(false)
     }
+
+    /// The keys that press each of these controls. `None` where the toolkit does not tell.
+    fn shortcuts(&self, controls: &[Handle], deadline: Deadline) -> Result<Vec<Option<Shortcuts>>>;
 
     /// Asks the app to do something to an element.
     ///
@@ -178,6 +181,14 @@ pub enum Performed {
     Unanswered(&'static str),
     /// Nothing was done, so another route may be tried.
     NotOffered,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Shortcuts {
+    /// They work even while the control's menu is closed.
+    pub accelerators: Vec<Chord>,
+    /// The underlined letter, in lower case.
+    pub mnemonic: Option<char>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

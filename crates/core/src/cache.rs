@@ -55,6 +55,10 @@ impl Cache {
         self.kept.lock().retain(|kept| kept.snapshot.target != target);
     }
 
+    pub fn clear(&self) {
+        self.kept.lock().clear();
+    }
+
     pub fn hits(&self) -> u64 {
         self.hits.load(Ordering::Relaxed)
     }

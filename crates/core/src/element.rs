@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Code, Error, Handle, Rect, Role, States, WindowId};
 
@@ -29,6 +29,12 @@ impl FromStr for Ref {
 impl Serialize for Ref {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Ref {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
 
@@ -78,9 +84,33 @@ pub(crate) struct Inner {
     pub unlisted: u64,
     pub pending: bool,
     pub opaque: bool,
+    pub toggles: bool,
     pub full_length: Option<usize>,
     /// The policy rule that withholds its content.
     pub shield: Option<String>,
+}
+
+impl Inner {
+    pub fn bare(own: Witness) -> Self {
+        Self {
+            own,
+            context: Arc::new([]),
+            parent: None,
+            end: 0,
+            depth: 0,
+            window: None,
+            floating: false,
+            exposed: None,
+            scrolls: false,
+            has_more: false,
+            unlisted: 0,
+            pending: false,
+            opaque: false,
+            toggles: false,
+            full_length: None,
+            shield: None,
+        }
+    }
 }
 
 impl Element {
@@ -98,6 +128,13 @@ impl Element {
 
     pub(crate) fn takes_text(&self) -> bool {
         self.states.contains(States::EDITABLE) || matches!(self.role, Role::Textbox | Role::SpinButton)
+    }
+
+    pub(crate) fn is_checkable(&self) -> bool {
+        use Role::*;
+        matches!(self.role, Checkbox | Switch | Radio | MenuItemCheckbox | MenuItemRadio)
+            || self.inner.toggles
+            || self.states.intersects(States::CHECKED | States::MIXED)
     }
 
     /// Whether the two would be written out the same.

@@ -171,6 +171,7 @@ impl Flattener<'_> {
                 unlisted: node.unlisted,
                 pending: node.pending,
                 opaque: node.opaque,
+                toggles: node.toggles,
                 full_length: node.full_length,
                 shield: None,
             },

@@ -1,10 +1,11 @@
 //! Finds elements by what they are called, and chooses the one that an action means.
 
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use crate::names::{fold, without_mnemonic};
 use crate::outline::Quoted;
-use crate::{Code, Element, Error, Result, Role, Snapshot, States};
+use crate::{Code, Element, Error, Purpose, Ref, Result, Role, Snapshot, States};
 
 const MAX_CANDIDATES: usize = 10;
 
@@ -19,31 +20,10 @@ pub struct Query {
     pub nth: Option<usize>,
     /// The keyword may be part of a name or value.
     pub contains: bool,
-}
-
-/// The action that an element is wanted for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Purpose {
-    Click,
-    Type,
-    Key,
-    Scroll,
-}
-
-impl Purpose {
-    const BEST_FIT: u8 = 2;
-
-    fn fit(self, element: &Element) -> u8 {
-        let (best, possible) = match self {
-            Self::Click | Self::Key => (element.role.is_control(), element.role.is_item()),
-            Self::Type => {
-                (element.takes_text() && !element.states.contains(States::READONLY), element.takes_text())
-            }
-            Self::Scroll => (element.inner.scrolls, element.role.is_collection()),
-        };
-        if best { Self::BEST_FIT } else { u8::from(possible) }
-    }
+    /// Only what is in this element.
+    pub inside: Option<Ref>,
+    /// Never these, such as what showed before a menu was opened.
+    pub except: FxHashSet<Ref>,
 }
 
 /// A keyword, folded once.
@@ -138,7 +118,8 @@ impl Snapshot {
             let unbeatable = purpose.fit(element) == Purpose::BEST_FIT
                 || query.role.is_some()
                 || element.role == Role::Cell && element.takes_text();
-            nothing_more || query.nth.is_none() && in_place && unbeatable
+            let is_drawn = element.states.contains(States::DRAWN);
+            nothing_more || is_drawn || query.nth.is_none() && in_place && unbeatable
         })
     }
 
@@ -149,9 +130,14 @@ impl Snapshot {
 
     fn matches(&self, query: &Query) -> Vec<usize> {
         let keyword = query.keyword.as_deref().map(|text| Keyword::new(text, query.contains));
-        let matches = (0..self.elements.len()).filter(|&index| {
+        let range = match query.inside {
+            Some(id) => self.position(id).map_or(0..0, |holder| holder + 1..self.subtree(holder).end),
+            None => 0..self.elements.len(),
+        };
+        let matches = range.filter(|&index| {
             let element = &self.elements[index];
             query.role.is_none_or(|role| role == element.role)
+                && !query.except.contains(&element.id)
                 && keyword.as_ref().is_none_or(|k| k.matches(element))
         });
         match &query.within {
@@ -200,7 +186,7 @@ impl Snapshot {
             (purpose.fit(element), reachable(index), query.nth.is_none().then_some(ready))
         };
         let mut matches = self.matches(query);
-        matches.retain(|&index| !self.elements[index].states.contains(States::HIDDEN));
+        matches.retain(|&index| purpose.admits(self, index));
         let best = matches.iter().map(rank).max();
         matches.retain(|index| Some(rank(index)) == best);
         query.pick_nth(self.innermost(&matches))
@@ -226,6 +212,8 @@ impl Snapshot {
                 " There is one that is not showing, inside {}: open that first.",
                 self.elements[holder]
             );
+        } else if let Some(holder) = query.inside.and_then(|id| self.position(id)) {
+            message += &format!(" It was looked for in {}.", self.elements[holder]);
         } else if let Some(nth) = query.nth.filter(|_| !matches.is_empty()) {
             message += &format!(" There are fewer than {nth} matches.");
         } else if let Some(gap) = self.gaps.iter().find(|gap| gap.code == crate::GapCode::NoAccessibilityTree)
@@ -242,7 +230,7 @@ impl Snapshot {
         // Comparing costs the product of the lengths, and a long text is no near miss.
         let named = self.elements.iter().filter(|e| (1..100).contains(&e.name.len()) && wanted.len() < 100);
         let mut scored: Vec<_> = named
-            .filter(|element| !element.states.contains(States::HIDDEN))
+            .filter(|element| !element.states.contains(States::HIDDEN) && !query.except.contains(&element.id))
             .map(|element| (strsim::jaro_winkler(&wanted, &fold(&element.name)), element))
             .filter(|(likeness, _)| *likeness > 0.7)
             .collect();

@@ -27,6 +27,10 @@ impl Handle {
         Self { hash: FxBuildHasher.hash_one(&native), native: Arc::new(native) }
     }
 
+    pub(crate) fn is<T: Any>(&self) -> bool {
+        (&*self.native as &dyn Any).is::<T>()
+    }
+
     /// # Panics
     /// If another backend made the handle. A desktop has one backend, so that is a bug.
     pub fn native<T: Any>(&self) -> &T {

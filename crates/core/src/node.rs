@@ -42,4 +42,6 @@ pub struct Node {
     pub pending: bool,
     /// It draws content that the app does not expose.
     pub opaque: bool,
+    /// It can be checked, although its role does not say so.
+    pub toggles: bool,
 }

@@ -3,6 +3,9 @@ use std::ops::Range;
 use crate::outline::Quoted;
 use crate::{Element, Gap, GapCode, Handle, Point, Ref, Role, Scope, States, Target, Window};
 
+const BY_PIXELS: &str = "`screenshot`, points and keys still work, and `observe --ocr` reads its text \
+                         (pip install \"computer-use-harness[ocr]\").";
+
 /// What one target looked like at one moment.
 #[derive(Debug, Clone)]
 pub struct Snapshot {
@@ -24,7 +27,7 @@ impl Snapshot {
             if !self.elements.iter().any(|element| {
                 element.inner.window == Some(window.id) && element.inner.depth > 0 && !element.inner.opaque
             }) {
-                let advice = "Points and keys still work. `doctor` says how to switch accessibility on.";
+                let advice = format!("{BY_PIXELS} `doctor` says how to switch accessibility on.");
                 let message = format!("The window {} exposes no elements. {advice}", Quoted(&window.title));
                 self.gaps.push(GapCode::NoAccessibilityTree.gap(message));
             }
@@ -61,10 +64,8 @@ impl Snapshot {
             GapCode::ContentPending.gap(format!(
                 "The app has not yet filled in {element}. Bring it into view and observe again."
             ))
-        } else if inner.opaque && inner.depth > 0 {
-            GapCode::OpaqueElement.gap(format!(
-                "The app does not expose what {element} shows. Use `screenshot`, points and keys."
-            ))
+        } else if inner.opaque && inner.depth > 0 || self.is_bare_canvas(element) {
+            GapCode::OpaqueElement.gap(format!("The app does not expose what {element} shows. {BY_PIXELS}"))
         } else if let Some(length) = inner.full_length {
             let advice = if self.scope == Scope::Everything { "" } else { " --offscreen reads it whole." };
             GapCode::ValueCut
@@ -79,6 +80,13 @@ impl Snapshot {
                 "{element} has {rows} more rows off screen. Scroll it, or use `find` or --offscreen."
             ))
         })
+    }
+
+    /// A small one is more likely a swatch or an icon than a view of content.
+    fn is_bare_canvas(&self, element: &Element) -> bool {
+        element.role == Role::Canvas
+            && element.inner.exposed.is_some_and(|area| area.width.min(area.height) >= 100)
+            && self.elements[element.inner.end - 1].id == element.id
     }
 
     /// A copy with at most `limit` elements. Dialogs and menus are served first, being in front.

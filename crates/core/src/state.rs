@@ -27,6 +27,8 @@ bitflags::bitflags! {
         const BLOCKED = 1 << 17;
         /// The button that Enter presses.
         const DEFAULT = 1 << 18;
+        /// Set by the core: text that was read from the pixels.
+        const DRAWN = 1 << 19;
     }
 }
 

@@ -13,11 +13,19 @@ impl World {
         let (Part::Widget(uid) | Part::Row(uid, _)) = part else { return };
         let Some(widget) = self.widgets.get(&uid).filter(|widget| widget.enabled()) else { return };
         let (spec, window) = (widget.spec.clone(), widget.window);
+        let combo = widget.parent.filter(|parent| self.widgets[parent].spec.kind == Kind::Combo);
         if self.dialog_of(window).is_some() {
             return;
         }
         if let Some(window) = self.window_mut(window) {
-            window.open_menu = (spec.kind == Kind::Menu && window.open_menu != Some(uid)).then_some(uid);
+            window.open_menu = (matches!(spec.kind, Kind::Menu | Kind::Combo)
+                && window.open_menu != Some(uid))
+            .then_some(uid);
+        }
+        if let Some(combo) = combo.and_then(|combo| self.widgets.get_mut(&combo)) {
+            combo.spec.text = spec.label;
+            let event = json!({"event": "choose", "id": combo.spec.id, "option": combo.spec.text});
+            return self.record(window, event);
         }
         match (part, spec.kind) {
             (Part::Row(_, row), _) => {

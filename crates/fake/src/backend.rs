@@ -1,7 +1,7 @@
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Error, Handle, Image, Input, Performed, Pid,
 };
-use computer_use_core::{Layer, Rect, Region, Stack};
+use computer_use_core::{Layer, Rect, Region, Shortcuts, Stack};
 use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
@@ -92,6 +92,16 @@ impl Backend for FakeBackend {
             };
             TextState { text, selection: widget.selection.clone() }
         }))
+    }
+
+    fn shortcuts(&self, controls: &[Handle], _: Deadline) -> Result<Vec<Option<Shortcuts>>> {
+        let world = self.world();
+        let chord = |control: &Handle| match control.native() {
+            Part::Widget(uid) => world.widgets.get(uid)?.spec.chord(),
+            _ => None,
+        };
+        let of = |control| Shortcuts { accelerators: chord(control).into_iter().collect(), mnemonic: None };
+        Ok(controls.iter().map(of).map(Some).collect())
     }
 
     fn perform(&self, element: &Handle, request: &Semantic, _: bool, _: Deadline) -> Result<Performed> {

@@ -3,7 +3,7 @@
 use computer_use_core::{Button, Chord, Input, Key, Modifiers, NamedKey, Point, WindowId};
 use serde_json::json;
 
-use crate::{Kind, Part, World};
+use crate::{Kind, Part, Spec, World};
 
 const ROWS_PER_NOTCH: isize = 3;
 
@@ -65,6 +65,16 @@ impl World {
             }
             return;
         }
+        let in_window = |wanted: &dyn Fn(&Spec) -> bool| {
+            self.widgets
+                .iter()
+                .find(|(_, w)| w.window == id && wanted(&w.spec))
+                .map(|(&uid, _)| Part::Widget(uid))
+        };
+        let default = in_window(&|spec| spec.default);
+        if let Some(control) = in_window(&|spec| spec.chord() == Some(chord)) {
+            return self.press(control);
+        }
         let Some((uid, widget)) = window.focus.and_then(|uid| Some((uid, self.widgets.get_mut(&uid)?)))
         else {
             return;
@@ -81,6 +91,7 @@ impl World {
             Key::Named(NamedKey::Enter) if matches!(kind, Kind::Textbox | Kind::Password) => {
                 let event = json!({"event": "submit", "id": widget.spec.id});
                 self.record(id, event);
+                default.into_iter().for_each(|button| self.press(button));
             }
             Key::Named(NamedKey::Enter) => self.edit(uid, selection, "\n"),
             Key::Named(NamedKey::Space) => self.edit(uid, selection, " "),

@@ -1,5 +1,6 @@
 //! The description that an app's window is built from.
 
+use computer_use_core::{Chord, Modifiers};
 use serde::Deserialize;
 
 #[derive(Debug, Clone, Deserialize)]
@@ -20,6 +21,8 @@ pub enum Kind {
     List,
     Group,
     Menu,
+    /// Its items are its options, and its text is its choice.
+    Combo,
     #[default]
     MenuItem,
     Terminal,
@@ -48,6 +51,16 @@ pub struct Spec {
     pub opens: Option<Scene>,
     pub delay_ms: u64,
     pub closes: bool,
+    /// The chord that presses it.
+    pub shortcut: Option<String>,
+    /// Enter in a field presses it.
+    pub default: bool,
     #[serde(alias = "items")]
     pub widgets: Vec<Spec>,
+}
+
+impl Spec {
+    pub fn chord(&self) -> Option<Chord> {
+        Chord::parse(self.shortcut.as_ref()?, Modifiers::CTRL).ok()
+    }
 }

@@ -52,6 +52,7 @@ fn node(world: &World, part: Part, scope: Scope) -> Option<Node> {
             (node.name, node.children) = (spec.label.clone(), handles(&widget.children));
             node.states.set(States::DISABLED, !widget.enabled());
             node.states.set(States::CHECKED, spec.checked);
+            node.states.set(States::DEFAULT, spec.default);
             node.states.set(States::EXPANDED, window.open_menu == Some(uid));
             node.states.set(States::FOCUSED, window.focus == Some(uid) && world.windows[0].id == window.id);
             node.floats = spec.kind == Kind::MenuItem;
@@ -83,6 +84,7 @@ fn role_and_states(kind: Kind) -> (Role, States) {
         Kind::List => (Role::List, plain),
         Kind::Group => (Role::Group, plain),
         Kind::Menu | Kind::MenuItem => (Role::MenuItem, plain),
+        Kind::Combo => (Role::Combobox, plain),
         Kind::Terminal => (Role::Terminal, plain),
     }
 }

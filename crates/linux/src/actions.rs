@@ -150,6 +150,27 @@ impl Performer<'_> {
         }
     }
 
+    /// An option of a combo box that is closed.
+    async fn pick(&self) -> Option<bool> {
+        let pipeline = &self.pipeline;
+        match self.toolkit() {
+            Toolkit::Chromium => {
+                let index = self.click_action().await?;
+                self.request(&self.address, "Action.DoAction", Some(index.into())).await
+            }
+            // GTK 3 keeps the options in a menu, and the choice in the combo box above that.
+            Toolkit::Atk if pipeline.is_direct(&self.address) && !self.object.context.in_web => {
+                let index: i32 = pipeline.ask(&self.address, "Accessible.GetIndexInParent", &()).await?;
+                let combobox = pipeline.parent(&pipeline.parent(&self.address).await?).await?;
+                let role: u32 = pipeline.ask(&combobox, "Accessible.GetRole", &()).await?;
+                let is_flat = role == roles::native::COMBO_BOX && self.role.is_menu_item();
+                is_flat.then_some(())?;
+                self.request(&combobox, "Selection.SelectChild", Some(index.into())).await
+            }
+            _ => None,
+        }
+    }
+
     async fn select_in_parent(&self) -> Option<bool> {
         let index = self.pipeline.ask::<i32, _>(&self.address, "Accessible.GetIndexInParent", &());
         self.request(
@@ -167,7 +188,8 @@ impl Performer<'_> {
     async fn other(&self, request: &Semantic<'_>) -> Option<bool> {
         let (peer, pipeline, address) = (&*self.object.peer, &self.pipeline, &self.address);
         match request {
-            Semantic::Press | Semantic::Select => None,
+            Semantic::Press => None,
+            Semantic::Select => self.pick().await,
             Semantic::Focus => self.focus().await,
             // GTK 3 scrolls to a row only to give it the focus.
             Semantic::Reveal if self.toolkit() == Toolkit::Atk && self.object.part != Part::Whole => {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Handle, Image, Input, Performed, Pid, Point,
 };
-use computer_use_core::{Layer, Rect, Region, Stack};
+use computer_use_core::{Layer, Rect, Region, Shortcuts, Stack};
 use computer_use_core::{Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 use parking_lot::Mutex;
 
@@ -113,6 +113,10 @@ impl Backend for LinuxBackend {
         let pipeline = object.peer.pipeline(deadline);
         Ok(object.context.in_web
             && pipeline.run(cover::is_covered(&pipeline, &object.address))? == Some(true))
+    }
+
+    fn shortcuts(&self, controls: &[Handle], deadline: Deadline) -> Result<Vec<Option<Shortcuts>>> {
+        crate::shortcuts::shortcuts(controls, deadline)
     }
 
     fn perform(

@@ -14,6 +14,7 @@ mod freshness;
 mod input;
 mod keymap;
 mod roles;
+mod shortcuts;
 mod text;
 mod tree;
 mod wayland;

@@ -1,6 +1,6 @@
 //! What each element answers when it is asked for an attribute.
 
-use computer_use_core::Pid;
+use computer_use_core::{Key, Modifiers, Pid};
 use computer_use_fake::{Kind, Part, Uid};
 use computer_use_macos::system::{AxError, AxResult, Value};
 
@@ -45,6 +45,7 @@ impl State {
                 Kind::Group => "AXGroup",
                 Kind::Menu => "AXMenuBarItem",
                 Kind::MenuItem => "AXMenuItem",
+                Kind::Combo => "AXPopUpButton",
             },
         }
     }
@@ -114,6 +115,24 @@ impl State {
             ("AXSelected", Kind::Menu) => Value::Bool(window.open_menu == Some(uid)),
             ("AXRows", Kind::List) => list(self.rows(uid, false)),
             ("AXVisibleRows", Kind::List) if !self.quirks.no_visible_rows => list(self.rows(uid, true)),
+            ("AXDescription", Kind::Combo) => text(&spec.label),
+            ("AXValue", Kind::Combo) => text(&spec.text),
+            ("AXMenuItemCmdChar", Kind::MenuItem) => match spec.chord()?.key? {
+                Key::Char(character) => text(&character.to_uppercase().to_string()),
+                _ => return None,
+            },
+            ("AXMenuItemCmdModifiers", Kind::MenuItem) => {
+                let held = spec.chord()?.modifiers ^ Modifiers::META;
+                let bits = [Modifiers::SHIFT, Modifiers::ALT, Modifiers::CTRL, Modifiers::META]
+                    .into_iter()
+                    .zip([1, 2, 4, 8]);
+                Value::Number(
+                    bits.filter(|&(modifier, _)| held.contains(modifier))
+                        .map(|(_, bit)| bit)
+                        .sum::<u8>()
+                        .into(),
+                )
+            }
             ("AXValue", Kind::Label) => text(&spec.label),
             ("AXValue", Kind::Checkbox) => Value::Number(u8::from(spec.checked).into()),
             (_, kind) if !kind.holds_text() => return None,

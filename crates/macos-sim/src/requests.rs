@@ -13,7 +13,7 @@ const PAGE_BUILD_TIME: Duration = Duration::from_millis(300);
 impl State {
     pub(crate) fn actions(&self, ui: Ui) -> Vec<&'static str> {
         let own = match self.role(ui) {
-            "AXButton" | "AXCheckBox" | "AXMenuBarItem" | "AXMenuItem" => Some("AXPress"),
+            "AXButton" | "AXCheckBox" | "AXMenuBarItem" | "AXMenuItem" | "AXPopUpButton" => Some("AXPress"),
             "AXWindow" => Some("AXRaise"),
             _ => None,
         };

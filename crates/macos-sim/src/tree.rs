@@ -152,6 +152,9 @@ impl State {
             Ui::Menu(uid) => views(&self.world.widgets[&uid].children, false),
             Ui::Widget(uid) => match kind(&uid) {
                 Kind::Menu if !self.quirks.detached_menus => vec![Ui::Menu(uid)],
+                Kind::Combo if self.window_of(ui).is_some_and(|w| w.open_menu == Some(uid)) => {
+                    vec![Ui::Menu(uid)]
+                }
                 Kind::List => [self.rows(uid, false), vec![Ui::Column(uid)]].concat(),
                 Kind::Group => {
                     let group = &self.world.widgets[&uid];

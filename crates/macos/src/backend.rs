@@ -3,7 +3,7 @@ use std::sync::Arc;
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Handle, Image, Input, Modifiers, Performed, Pid,
 };
-use computer_use_core::{Layer, Rect, Region, Stack};
+use computer_use_core::{Layer, Rect, Region, Shortcuts, Stack};
 use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 
 use crate::apps::{self, Apps};
@@ -90,6 +90,12 @@ impl Backend for MacBackend {
     fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>> {
         let field: &Placed = field.native();
         text::state(self.ax(field.place.pid, deadline), &field.element)
+    }
+
+    fn shortcuts(&self, controls: &[Handle], deadline: Deadline) -> Result<Vec<Option<Shortcuts>>> {
+        let of =
+            |Placed { element, place }: &Placed| crate::shortcuts::of(self.ax(place.pid, deadline), element);
+        controls.iter().map(|control| of(control.native())).collect()
     }
 
     fn perform(

@@ -20,6 +20,7 @@ mod permissions;
 mod place;
 mod roles;
 mod rows;
+mod shortcuts;
 mod surfaces;
 #[cfg(target_os = "macos")]
 #[allow(unsafe_code)]

@@ -1,6 +1,6 @@
 """The Rust core, in the protocol's terms."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, wraps
 from pathlib import Path
@@ -12,15 +12,14 @@ from pydantic_core import from_json, to_json
 from computer_use import _core, places
 from computer_use._core import Snapshot, Subject
 from computer_use.adapters.launch import Launcher, launcher_for
-from computer_use.protocol.elements import Element, Point, Process, Window
+from computer_use.protocol.elements import Element, Point, Portrait, Process, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Action, Click, Key, Request, Route, Scroll, Selecting, Type
+from computer_use.protocol.gestures import Gesture
+from computer_use.protocol.requests import Request, Route, Selecting
 from computer_use.protocol.results import Check, InputBackend
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_NOTCH = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
 def _translated(function: Callable[P, T]) -> Callable[P, T]:
@@ -59,6 +58,12 @@ def window_of(subject: Subject) -> Window:
 
 
 @_translated
+def aim_at(subject: Subject) -> Point:
+    x, y = subject.aim()
+    return Point(x=x, y=y)
+
+
+@_translated
 def require_operable(subject: Subject) -> None:
     subject.require_operable()
 
@@ -66,7 +71,7 @@ def require_operable(subject: Subject) -> None:
 @_translated
 def search(snapshot: Snapshot, request: Selecting) -> tuple[list[Element], str]:
     """The matches, and the same as text."""
-    elements, text = snapshot.find(_json(_query(request)))
+    elements, text = snapshot.find(_json(query_of(request)))
     return parse_list(Element, elements), text
 
 
@@ -74,12 +79,13 @@ def search(snapshot: Snapshot, request: Selecting) -> tuple[list[Element], str]:
 def check_names(adapter: "NativeAdapter", request: Request) -> None:
     """Fails now on a role or key that does not exist, as running the request would later."""
     if isinstance(request, Selecting):
-        _query(request)
+        query_of(request)
     if chord := getattr(request, "key", None) or getattr(request, "modifiers", None):
         adapter.spell_chord(chord)
 
 
-def _query(request: Selecting) -> dict[str, Any]:
+@_translated
+def query_of(request: Selecting) -> dict[str, Any]:
     role = request.role and _core.role_name(request.role)
     return request.model_dump(include={"keyword", "within", "nth", "contains"}) | {"role": role}
 
@@ -121,9 +127,36 @@ class NativeAdapter:
         return self._desktop.spell_chord(text)
 
     @_translated
-    def target_of(self, ref: str) -> tuple[int, int]:
-        """The pid and window in which a ref was last seen."""
+    def target_of(self, ref: str) -> tuple[int, int, bool]:
+        """The pid and window in which a ref was last seen, and whether it is of text that is only drawn."""
         return self._desktop.target_of(ref)
+
+    @_translated
+    def window_at(self, point: Point) -> Window | None:
+        """The window that is on top there. A menu stands for its app's front window."""
+        if (surface := self._desktop.surface_at(point.x, point.y)) is None:
+            return None
+        pid, window = surface
+        return next((w for w in self.windows() if w.pid == pid and window in (None, w.id)), None)
+
+    @_translated
+    def portray(self, subject: Subject) -> Portrait:
+        return Portrait.model_validate_json(self._desktop.portray(subject))
+
+    @_translated
+    def with_drawn(self, snapshot: Snapshot, texts: Sequence[object]) -> Snapshot:
+        return self._desktop.with_drawn(snapshot, _json(texts))
+
+    def keep_secret(self, text: str, *, in_names: bool) -> None:
+        """From now on it is masked in all that is read."""
+        self._desktop.keep_secret(text, in_names)
+
+    def masked(self, text: str) -> str:
+        return self._desktop.masked(text.encode(errors="replace").decode())
+
+    @_translated
+    def require_not_stopped(self) -> None:
+        self._desktop.require_not_stopped()
 
     def activity(self, pid: int, seen: int = 0, timeout: float = 0) -> int:
         """A count of the app's events, as soon as it differs from `seen` or `timeout` seconds have passed."""
@@ -146,6 +179,8 @@ class NativeAdapter:
 class Delivery:
     input_backend: InputBackend
     point: Point | None
+    #: False if all was as wanted already.
+    sent: bool
     #: False if the app never acknowledged the request.
     answered: bool
     #: For how many seconds the toolkit shows a button pressed before it acts.
@@ -171,29 +206,43 @@ class View:
     @_translated
     def search(self, request: Selecting) -> Snapshot:
         """All that could match, and as little else as possible."""
-        return self._desktop.search(self._look, _json(_query(request)))
+        return self._desktop.search(self._look, _json(query_of(request)))
 
     @_translated
     def resolve(self, visible: Snapshot, ref: str) -> Subject:
         return self._desktop.resolve(self._look, visible, ref)
 
     @_translated
-    def choose(self, visible: Snapshot, action: Action) -> Subject:
-        return self._desktop.choose(self._look, visible, _json([_query(action), action.kind]))
+    def choose(self, visible: Snapshot, query: dict[str, Any], purpose: str) -> Subject:
+        return self._desktop.choose(self._look, visible, _json([query, purpose]))
+
+    @_translated
+    def explain_absence(self, query: dict[str, Any], purpose: str) -> None:
+        """Raises what `choose` did, with the closed menu or tab that holds a match if one does."""
+        self._desktop.explain_absence(self._look, _json([query, purpose]))
+
+    @_translated
+    def reach(self, subject: Subject, gesture: Gesture) -> list[tuple[Subject, Any]]:
+        """The controls that it would press, each as `certain`, `likely` or `possible`."""
+        reached = self._desktop.reach(self._look, subject, _json(gesture))
+        return [(control, from_json(likelihood)) for control, likelihood in reached]
 
     @_translated
     def activate(self, subject: Subject, route: Route | None) -> None:
         self._desktop.activate(self._look, subject, _json(route))
 
     @_translated
-    def deliver(self, subject: Subject, action: Action, route: Route | None) -> Delivery:
-        native = self._desktop.deliver(self._look, subject, _json([_gesture(action), route]))
+    def deliver(
+        self, subject: Subject, gesture: Gesture, route: Route | None, destination: Subject | None = None
+    ) -> Delivery:
+        native = self._desktop.deliver(self._look, subject, destination, _json([gesture, route]))
         sent = from_json(native.json())
         impact: Any = "moved" if sent["moved_pointer"] else "none"
         backend = InputBackend(backend=sent["route"], method=sent["method"], pointer_impact=impact)
         return Delivery(
             backend,
             sent["point"] and Point(**sent["point"]),
+            sent["sent"],
             sent["answered"],
             sent["delay_ms"] / 1000,
             sent["lag_ms"] / 1000,
@@ -205,18 +254,3 @@ class View:
     def read_back(self, before: Snapshot, delivery: Delivery) -> tuple[str, bool, str]:
         """The verdict; whether typed text was seen in the clear; and what contradicts the action."""
         return self._desktop.read_back(self._look, before, delivery.native)
-
-
-def _gesture(action: Action) -> dict[str, Any]:
-    at = None if action.x is None else {"x": action.x, "y": action.y}
-    match action:
-        case Click():
-            fields: dict[str, Any] = {"at": at, "count": action.count, "modifiers": action.modifiers}
-        case Type():
-            fields = {"text": action.text, "replace": action.replace, "submit": action.submit}
-        case Key():
-            fields = {"chord": action.key}
-        case Scroll():
-            dx, dy = _NOTCH[action.direction]
-            fields = {"at": at, "dx": dx * action.amount, "dy": dy * action.amount}
-    return {"kind": action.kind, **fields}

@@ -8,6 +8,7 @@ from computer_use.api.pictures import Pictured
 from computer_use.protocol.elements import Element
 from computer_use.protocol.requests import (
     Find,
+    Menu,
     Observe,
 )
 from computer_use.protocol.results import ActionResult
@@ -32,6 +33,7 @@ class App(Aim, Pictured):
         *,
         fresh: bool = False,
         offscreen: bool = False,
+        ocr: bool = False,
         since: str | None = None,
         max_elements: int | None = None,
         timeout_ms: int | None = None,
@@ -40,6 +42,7 @@ class App(Aim, Pictured):
             **self._fields,
             fresh=fresh,
             offscreen=offscreen,
+            ocr=ocr,
             since=since,
             max_elements=max_elements,
             timeout_ms=timeout_ms,
@@ -54,11 +57,16 @@ class App(Aim, Pictured):
         within: str | None = None,
         nth: int | None = None,
         contains: bool = False,
+        ocr: bool = False,
     ) -> Locator:
         """`keyword` is a whole name, unless `contains` is set."""
         query = {"keyword": keyword, "role": role, "within": within, "nth": nth, "contains": contains}
         Find.of(**query)  # With nothing to look for, an action would go to the focused element instead.
-        return Locator(self._context, self._fields | query)
+        return Locator(self._context, self._fields | query | {"ocr": ocr})
+
+    def menu(self, path: str | Sequence[str], **more: Any) -> ActionResult:
+        """Runs a command such as `"File > Save As"`."""
+        return self._perform(Menu, path=path, **more)
 
     def batch(self, steps: Sequence[str | Mapping[str, Any]]) -> list[ActionResult]:
         """Runs steps such as `{"click": {"keyword": "Save"}}` or `"press key mod+s"` until one fails."""
@@ -67,6 +75,6 @@ class App(Aim, Pictured):
     def ref(self, ref: str) -> Locator:
         return Locator(self._context, self._fields | {"ref": str(ref)})
 
-    def at(self, x: int, y: int) -> Locator:
-        """A point, in the units of `bounds`."""
-        return Locator(self._context, self._fields | {"x": x, "y": y})
+    def at(self, x: int, y: int, *, screenshot: str | None = None) -> Locator:
+        """A point, in the units of `bounds`, or in the pixels of the screenshot with that id."""
+        return Locator(self._context, self._fields | {"x": x, "y": y, "screenshot": screenshot})

@@ -1,7 +1,7 @@
 """The desktop as a whole."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -13,10 +13,11 @@ from computer_use.protocol.caller import Caller
 from computer_use.protocol.elements import Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import (
+    ALIASES,
     REQUESTS,
     Open,
 )
-from computer_use.protocol.results import Decision, Diagnosis
+from computer_use.protocol.results import Approval, Decision, Diagnosis
 from computer_use.runtime import doctor, knowledge, opening, rehearsal
 from computer_use.runtime.context import Context, state_folder
 from computer_use.runtime.knowledge import Capability
@@ -26,9 +27,21 @@ from computer_use.trace import last_run_in, new_trace_id
 
 
 class Computer(Pictured):
-    """A desktop, with its own refs and one trace. `policy` names a file that can only tighten the rules."""
+    """A desktop, with its own refs and one trace.
 
-    def __init__(self, *, fake: bool = False, policy: str | os.PathLike[str] | None = None) -> None:
+    `policy` names a file that can only tighten the rules. `approve` is called with each action that needs a
+    person's approval, and returns `True` if they give it. `screenshots` records pictures in the trace.
+    """
+
+    def __init__(
+        self,
+        *,
+        fake: bool = False,
+        policy: str | os.PathLike[str] | None = None,
+        approve: Callable[[Approval], bool] | None = None,
+        screenshots: bool = False,
+    ) -> None:
+        self._approver, self._screenshots = approve, screenshots
         self._caller = Caller.current()
         self._policy_file = None if policy is None else Path(policy).absolute()
         self._desktop: Desktop | None = self._open_desktop(fake)
@@ -51,7 +64,14 @@ class Computer(Pictured):
     def _context(self) -> Context:
         if self._desktop is None:
             raise ComputerUseError(ErrorCode.DESKTOP_UNAVAILABLE, "This Computer is closed. Make a new one.")
-        return Context(self._desktop, self._session, replace(self._caller, cwd=Path.cwd()), self._policy_file)
+        return Context(
+            self._desktop,
+            self._session,
+            replace(self._caller, cwd=Path.cwd()),
+            self._policy_file,
+            self._approver,
+            self._screenshots,
+        )
 
     @property
     def trace_path(self) -> Path:
@@ -94,6 +114,7 @@ class Computer(Pictured):
 
     def policy_check(self, action: str = "observe", **fields: Any) -> Decision:
         """What policy would say, as in `policy_check("key", app="Mousepad", key="alt+f2")`."""
+        action = ALIASES.get(action, action)
         if action not in REQUESTS:
             raise ComputerUseError(
                 ErrorCode.UNKNOWN_COMMAND, f"{action!r} is not one of {', '.join(REQUESTS)}."

@@ -8,8 +8,8 @@ import click
 
 from computer_use import places
 from computer_use.adapters import VERSION
-from computer_use.cli import texts
-from computer_use.cli.flags import flags_of, request_from
+from computer_use.cli import guard_commands, texts
+from computer_use.cli.flags import target_flags
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
 from computer_use.cli.trace_commands import trace
@@ -18,10 +18,10 @@ from computer_use.config_files import parse_data
 from computer_use.daemon import control
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Observe, Request
-from computer_use.protocol.steps import TARGET_FIELDS
-from computer_use.runtime import doctor, knowledge, latency, pipeline, rehearsal, self_test
+from computer_use.runtime import doctor, knowledge, latency, self_test
 from computer_use.runtime.batch import batch_data, run_batch
 from computer_use.runtime.dispatch import run_one
+from computer_use.runtime.step import COMMAND
 
 root = Group(
     "computer-use",
@@ -31,19 +31,15 @@ root = Group(
 )
 
 
-def _target_flags() -> list[click.Parameter]:
-    return [flag for flag in flags_of(Observe) if flag.name in TARGET_FIELDS]
-
-
 def _run_request(invocation: Invocation, request: Request) -> Reply:
     step = run_one(invocation.context(), request)
     return Reply(step.answer, step.text)
 
 
-root.define_requests(pipeline.COMMAND, _run_request)
+root.define_requests(COMMAND, _run_request)
 
 
-@root.define("batch", "batch", click.Argument(["file"]), *_target_flags())
+@root.define("batch", "batch", click.Argument(["file"]), *target_flags())
 def batch(invocation: Invocation, file: str, **target: Any) -> Reply:
     """Run the steps in a YAML or JSON file (- for standard input), stopping at the first failure.
 
@@ -61,7 +57,7 @@ def batch(invocation: Invocation, file: str, **target: Any) -> Reply:
 @root.define(
     "bench",
     "bench",
-    *_target_flags(),
+    *target_flags(),
     click.Option(["--samples"], type=click.IntRange(1, 1000), default=20, help="For each timing."),
 )
 def bench(invocation: Invocation, samples: int, **target: Any) -> Reply:
@@ -73,27 +69,7 @@ def bench(invocation: Invocation, samples: int, **target: Any) -> Reply:
     )
 
 
-def _check_policy(invocation: Invocation, request: Request) -> Reply:
-    step, decision = rehearsal.check(invocation.context(), request)
-    text = f"{decision.status} ({decision.rule_id}): {decision.reason}"
-    return Reply(lambda: step.data() | {"policy": decision.as_json()}, lambda: text)
-
-
-@click.pass_context
-def _check_looking(context: click.Context, /, **fields: Any) -> Reply | None:
-    return None if context.invoked_subcommand else _check_policy(context.obj, request_from(Observe, fields))
-
-
-policy_check = Group(
-    "policy-check",
-    "policy.check",
-    _target_flags(),
-    callback=_check_looking,
-    invoke_without_command=True,
-    help="Say what policy would decide, and do nothing. With no action, it judges looking at the app.",
-)
-policy_check.define_requests("policy.check", _check_policy)
-root.add_command(policy_check)
+guard_commands.define_in(root)
 
 
 @root.define("version", "version")

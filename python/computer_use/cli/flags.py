@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import click
 
-from computer_use.protocol.requests import Request
+from computer_use.protocol.requests import Observe, Request
+from computer_use.protocol.steps import TARGET_FIELDS
 
 
 class Shown(Exception):
@@ -37,6 +38,7 @@ def common_flags() -> list[click.Parameter]:
         option("--pretty", is_flag=True, help="Indent the JSON."),
         option("--session", metavar="NAME", help="Share a trace by name, not by working folder."),
         option("--policy", metavar="FILE", help="A further policy file. It can only tighten."),
+        option("--screenshots", is_flag=True, help="Record pictures of the action in the trace."),
         option("--no-daemon", is_flag=True, help="Run in this process, with refs of its own."),
         option("--mac-helper", metavar="PATH", hidden=True),
         option("-h", "--help", is_flag=True, callback=_show_help, help="Show this help."),
@@ -66,6 +68,10 @@ def flags_of(model: type[Request]) -> Iterator[click.Parameter]:
         yield click.Argument(
             ["words"], nargs=-1, metavar=" ".join(f"[{name.upper()}]" for name in model.positional)
         )
+
+
+def target_flags() -> list[click.Parameter]:
+    return [flag for flag in flags_of(Observe) if flag.name in TARGET_FIELDS]
 
 
 def request_from(model: type[Request], fields: dict[str, Any]) -> Request:

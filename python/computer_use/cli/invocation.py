@@ -70,7 +70,11 @@ class Invocation:
             trace_id = new_trace_id()
         policy = options.get("policy")
         return Context(
-            desktop, desktop.session(state, trace_id), caller, None if policy is None else Path(policy)
+            desktop,
+            desktop.session(state, trace_id),
+            caller,
+            None if policy is None else Path(policy),
+            screenshots=bool(options.get("screenshots")),
         )
 
     def check_run_mode(self) -> None:

@@ -9,7 +9,7 @@ from computer_use.cli.flags import common_flags, flags_of, request_from
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import REQUESTS, Request
+from computer_use.protocol.requests import ALIASES, REQUESTS, Request
 
 Handler = Callable[..., Reply | int]
 
@@ -68,6 +68,8 @@ class Group(Command, click.Group):
                 "help": model.__doc__,
             }
             self.define(kind, reported_as, *flags_of(model), **settings)(for_model(model))
+        for alias, kind in ALIASES.items():
+            self.add_command(self.commands[kind], alias)
 
 
 def _inherited() -> dict[str, Any]:

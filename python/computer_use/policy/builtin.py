@@ -16,7 +16,9 @@ TERMINAL = "blocked.self.terminal"
 CONFIG = "blocked.self.config"
 AGENT_HOST = "blocked.agent.host"
 LAUNCHER = "blocked.launcher"
+IRREVERSIBLE = "confirm.irreversible"
 
+_LONGEST_LABEL = 40
 # Scripts, ELF and Mach-O.
 _PROGRAM_HEADERS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
@@ -26,12 +28,19 @@ class BuiltinRule(Rule):
     category: Matcher | None = None
     #: Where it applies, if not everywhere.
     systems: Words | None = Field(None, exclude=True)
+    #: Any of the texts of the dialog that the element is in.
+    dialog: Matcher | None = None
+    operation: Matcher | None = None
+    #: Names that it leaves alone, although `name` matches them.
+    unless: Matcher | None = Field(None, exclude=True)
 
-    @cached_property
-    def _globs(self) -> dict[str, Globs]:
-        return {
-            field: Globs(value) for field, value in self if isinstance(value, list) and field != "systems"
-        }
+    def applies(self, facts: Facts, system: str) -> bool:
+        return (
+            (self.systems is None or system in self.systems)
+            and self.matches(facts, str) is True
+            and not (self.effect == "confirm" and _is_prose(facts))
+            and not (self.unless and Globs(self.unless).match(facts.plain_name))
+        )
 
 
 class Shield(Config):
@@ -52,6 +61,9 @@ class Builtins(Config):
     shells: Words
     #: Files that run, or install something, when opened.
     runnable: Words
+    #: Agents that run in a terminal, and the variables that agents set for their commands.
+    agent_programs: Words
+    agent_variables: Words
 
     @cached_property
     def _shells(self) -> Globs:
@@ -63,17 +75,21 @@ class Builtins(Config):
     def broken_by(
         self, facts: Facts, caller: frozenset[int], own_files: list[str], system: str
     ) -> Iterator[str]:
-        """The ids of the rules that block this."""
+        """The ids of the rules that this breaks."""
         app = facts.app
-        applicable = (rule for rule in self.rules if rule.systems is None or system in rule.systems)
-        yield from (rule.id for rule in applicable if rule.matches(facts, str))
+        yield from (rule.id for rule in self.rules if rule.applies(facts, system))
+        if facts.key == "shift+delete" and _deletes_items(facts):
+            yield IRREVERSIBLE
+        if facts.opens and facts.element and "FileManager" in app.categories:
+            names = (facts.element.name, *facts.context)
+            yield from [LAUNCHER] * Globs(self.runnable).match(*names)
         if facts.shielded_by:
             yield facts.shielded_by
         if app.hosts_terminal and (not app.is_known or facts.opaque or _keys_go_anywhere(facts)):
             yield TERMINAL
         if self.is_shell(app.names):
             if facts.action in ("type", "key") or (
-                facts.action == "click"
+                "click" in facts.actions
                 and facts.element_resolved
                 and not (facts.element and facts.element.name)
             ):
@@ -101,6 +117,12 @@ class Builtins(Config):
         return False
 
 
+def _is_prose(facts: Facts) -> bool:
+    """A label may be all that a page or canvas shows of a button, unless it is a sentence or in a row."""
+    is_label = facts.element is not None and facts.element.role in ("text", "img", "generic")
+    return is_label and (len(facts.plain_name) > _LONGEST_LABEL or facts.in_item)
+
+
 def _keys_go_anywhere(facts: Facts) -> bool:
     """A terminal pane need not say what it is, so keys go only to elements that do."""
     role = facts.element.role if facts.element else "generic"
@@ -111,10 +133,21 @@ def _keys_go_anywhere(facts: Facts) -> bool:
     )
 
 
+def _deletes_items(facts: Facts) -> bool:
+    """In text, Shift+Delete cuts. Among files and messages it skips the trash."""
+    if facts.element is None:
+        return facts.element_resolved and not {"FileManager", "Email"}.isdisjoint(facts.app.categories)
+    return "editable" not in facts.element.states and facts.element.role not in (
+        "textbox",
+        "grid",
+        "paragraph",
+    )
+
+
 def _touches(own_files: list[str], facts: Facts) -> bool:
     # A path in a document is prose. In a one-line field it may be a file dialog's.
     is_prose = facts.element is not None and "multiline" in facts.element.states
-    typed = facts.text if facts.element_resolved and not is_prose else None
+    typed = None if facts.element_to_come or is_prose else facts.text
     texts = [str(text).casefold() for text in (facts.path, facts.window, typed) if text]
     return any(own in text for text in texts for own in own_files)
 

@@ -2,12 +2,14 @@
 reasons:
   blocked.self.terminal: Terminals and developer tools run any command, so they are neither read nor operated.
   blocked.self.config: An agent must not read or change its own policy and traces.
+  blocked.clipboard.read: The clipboard may hold anything that the user has copied, passwords too.
   blocked.agent.host: An agent must not operate the app that it runs in, or another agent.
   blocked.system.security: Authentication prompts, system settings and the lock screen are for a person only.
   blocked.secrets: Password managers and keychains are neither read nor operated.
   blocked.launcher: >-
     Run boxes, scripts, installers and bare commands can start anything.
     Use `open` with an installed app, or with one that has a `launch` command in apps.yaml.
+  confirm.irreversible: It deletes for good, erases, pays, uninstalls or shuts down, so a person must agree.
 
 rules:
   - id: blocked.self.terminal
@@ -40,6 +42,9 @@ rules:
     category: WebBrowser
     key: [f12, ctrl+shift+i, ctrl+shift+j, ctrl+shift+c, ctrl+shift+k, alt+meta+i, alt+meta+j, alt+meta+c, alt+meta+k]
 
+  - {id: blocked.clipboard.read, effect: block, action: clipboard, operation: read}
+
+  - {id: blocked.agent.host, effect: block, window: "*computer-use approval*"}
   - id: blocked.agent.host
     effect: block
     app: [
@@ -130,6 +135,63 @@ rules:
     action: [click, key]
     role: ["menuitem*", button]
     name: ["Open*in*Terminal", "Open*Terminal*Here", "Open Terminal", "New Terminal*", "Run in Terminal", "Run as a Program"]
+  - id: blocked.launcher
+    effect: block
+    category: FileManager
+    action: click
+    role: ["menuitem*", button]
+    name: [Execute, "Execute in Terminal", Run, Launch, "Launch Anyway", "Run a Command*", 执行, 运行, "在终端*"]
+
+  - id: confirm.irreversible
+    effect: confirm
+    action: click
+    role: [button, link, "menuitem*", text, img, generic]
+    name: [
+      "*delete* permanently*", "permanently delete*", "permanently remove*", "remove* permanently*", "permanently erase*",
+      "delete* forever*", "delete* for good", "delete immediately*", "delete*account", "close*account", "delete* repository",
+      "delete all data*", "delete everything", "empty*trash*", "empty*bin", "empty*wastebasket", "empty deleted*", "empty junk*",
+      "empty spam*", expunge, purge, "purge *", shred, "shred *", wipe, "wipe *", "destroy *", destroy, erase, "erase *", "secure* erase*",
+      "format disk*", "format drive*", "format partition*", "format volume*", "format device*", "factory reset*", "*factory settings",
+      pay, "pay *", "* and pay", "* & pay", "confirm*payment", "make*payment", "submit payment", "send payment", "complete payment",
+      "send money", "transfer money", "transfer funds", "confirm transfer", buy, "buy *", purchase, "purchase now", "purchase for *",
+      "confirm*purchase", "complete*purchase", "place*order", "confirm*order", "submit*order", "complete*order", "order now",
+      uninstall, "uninstall *", "shut down", "shut down *", shutdown, "shutdown *", "power off*", poweroff, reboot, "reboot *",
+      "restart*computer*", "restart*system*", "turn off*computer",
+      "*永久删除*", "*永久刪除*", "*彻底删除*", "*徹底刪除*", "立即删除*", "清空*回收站*", "清空*废纸篓*", "清倒*废纸篓*", "清空*垃圾*",
+      "清理*回收筒*", "粉碎*", "抹掉*", "抹除*", 擦除, "擦除*盘*", "擦除*数据*", "格式化*盘*", "格式化分区*", "*恢复出厂*", "注销账?", "删除账?", "删除帐?",
+      支付, "支付 *", "支付¥*", "支付￥*", "?*支付", 付款, "?*付款", 购买, "?*购买", 購買, "?*購買", "*提交订单*", "确认订单", "确认下单", "立即下单", 转账, "确认转账",
+      "卸载*", "解除安裝*", 关机, "?*关机", 關機, 关闭计算机, "重启电脑", "重启计算机", 重新启动计算机,
+      "*endgültig löschen*", "papierkorb leeren", "*kaufen", "*bezahlen", "zahlungspflichtig bestellen", deinstallieren, herunterfahren,
+      "supprimer définitivement*", "vider la corbeille", payer, acheter, désinstaller, éteindre,
+      "eliminar permanentemente*", "vaciar*papelera", pagar, "comprar*", desinstalar,
+      "完全に削除*", "ゴミ箱を空に*", "購入*", "アンインストール*", "シャットダウン*",
+    ]
+    # Words of ordinary editing, and of pages that only tell about these things.
+    unless: ["erase tool", "erase selection", "erase format*", "erase background", "pay period*", "pay rate*", 待支付, 已支付, 待付款, 已付款, 已购买]
+  # A plain "Yes" means whatever the dialog asks. Changes that are "lost" by not saving are ordinary editing.
+  - id: confirm.irreversible
+    effect: confirm
+    action: click
+    role: button
+    name: &agreement [
+      "yes", "yes *", "yes,*", "yes!*", ok, okay, continue, proceed, confirm, "delete*", "remove*", "empty*", format, restart, "restart now",
+      是, 好, 确定, 確定, 确认, 確認, 继续, "删除*", "刪除*", "移除*", "清空*", 格式化, 重启, 重新启动,
+    ]
+    dialog: [
+      "*permanently delet*", "*delet* permanently*", "*permanently remov*", "*remov* permanently*", "*delet* forever*",
+      "*delet*permanently lost*", "*cannot be undone*", "*can?t be undone*", "*can not be undone*", "*cannot undo*", "*can?t undo*",
+      "*irreversibl*", "*cannot be recovered*", "*can?t be recovered*", "*be erased*", "*erase all*", "*empty*the trash*",
+      "*to uninstall*", "*be uninstalled*", "*shut down*computer*", "*restart*computer*", "*you will be charged*",
+      "*永久删除*", "*永久刪除*", "*彻底删除*", "*无法撤销*", "*不可撤销*", "*无法恢复*", "*不可恢复*", "*無法復原*", "*清空回收站*", "*要卸载*", "*要关机*",
+    ]
+  # A file manager's Delete, unlike its Move to Trash, is for good.
+  - {id: confirm.irreversible, effect: confirm, category: FileManager, action: click, role: "menuitem*", name: [delete, 删除, 刪除]}
+  - {id: confirm.irreversible, effect: confirm, category: FileManager, action: click, role: button, name: *agreement, dialog: ["*delete*", "*删除*"]}
+  # Delete Immediately, and Empty Trash.
+  - id: confirm.irreversible
+    effect: confirm
+    app: com.apple.finder
+    key: [alt+meta+backspace, shift+meta+backspace, alt+shift+meta+backspace]
 
 shields:
   - {rule: blocked.self.terminal, roles: terminal}
@@ -152,4 +214,14 @@ runnable: [
   "*.applescript", "*.workflow", "*.terminal", "*.scptd", "*.shortcut", "*.fileloc", "*.inetloc", "*.mobileconfig",
   "*.prefPane", "*.exe", "*.com", "*.bat", "*.cmd", "*.ps1", "*.vbs", "*.wsf", "*.hta",
   "*.msi", "*.msix", "*.lnk", "*.reg", "*.scr",
+]
+
+agentPrograms: [
+  claude, claude-code, claude-desktop, codex, "codex-*", chatgpt, cursor, cursor-agent, windsurf, openclaw, "openclaw-*", ui-tars,
+  gemini, aider, goose, goosed, opencode, copilot, cline, qwen, kiro-cli,
+]
+
+agentVariables: [
+  CLAUDECODE, CLAUDE_CODE_ENTRYPOINT, "CODEX_SANDBOX*", CODEX_THREAD_ID, CODEX_CI, CURSOR_AGENT, GEMINI_CLI, OPENCLAW_SHELL,
+  OPENCLAW_CLI, OPENCODE, GOOSE_TERMINAL, QWEN_CODE, CLINE_ACTIVE, AI_AGENT,
 ]

@@ -1,8 +1,9 @@
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from computer_use.protocol.elements import Element
-from computer_use.protocol.requests import REQUESTS, Action
+from computer_use.protocol.requests import REQUESTS, Acting
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class AppFacts:
     blocked_in_registry: bool = False
 
 
+#: For what concerns no app, such as the clipboard.
+NO_APP = AppFacts("the desktop", ("",), is_known=True)
+
+
 @dataclass(frozen=True)
 class Facts:
     """All that is known of one look or action."""
@@ -32,12 +37,32 @@ class Facts:
     #: Whether the element has been looked for. Until then, rules about elements are left for later.
     element_resolved: bool = False
     element: Element | None = None
+    #: The element's name as keywords are compared with it.
+    plain_name: str = ""
+    #: The app does not say what the element holds, as with a canvas.
+    element_opaque: bool = False
+    #: It is a part of a row of a list or table.
+    in_item: bool = False
+    #: The title of the window that the element is in, if that is not the target.
+    dialog: str | None = None
+    dialog_text: tuple[str, ...] = ()
+    #: What else a person would need to know: the texts of the element's row and of the selected items.
+    context: tuple[str, ...] = ()
+    #: The other commands that would have this same effect.
+    also: tuple[str, ...] = ()
+    #: How sure it is that the action would press the element.
+    likelihood: Literal["certain", "likely", "possible"] = "certain"
+    #: It is only around what is pressed, so a rule can forbid it and the default does not.
+    incidental: bool = False
+    #: It would open the element, as a double click or Enter does.
+    opens: bool = False
     #: The rule that withholds the element or, if there is no element, some part of the window.
     shielded_by: str | None = None
     #: The window exposes no elements.
     opaque: bool = False
     #: What a dock's or desktop's icon stands for.
     launches: AppFacts | None = None
+    operation: str | None = None
     key: str | None = None
     text: str | None = None
     path: Path | None = None
@@ -45,5 +70,9 @@ class Facts:
     app_was_chosen: bool = False
 
     @property
+    def actions(self) -> tuple[str, ...]:
+        return (self.action, *self.also)
+
+    @property
     def element_to_come(self) -> bool:
-        return not self.element_resolved and issubclass(REQUESTS[self.action], Action)
+        return not self.element_resolved and issubclass(REQUESTS[self.action], Acting)

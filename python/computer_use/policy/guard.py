@@ -4,6 +4,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field, SkipValidation
+
 from computer_use import places
 from computer_use.config_files import read_config
 from computer_use.policy.builtin import OwnPolicyFile, builtins
@@ -11,39 +13,87 @@ from computer_use.policy.facts import AppFacts, Facts
 from computer_use.policy.rules import Globs, PolicyFile, Rule
 from computer_use.protocol.caller import Caller
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.results import Decision
+from computer_use.protocol.results import STRICTNESS, Decision
 
-_STRICTNESS = ["allowed", "confirm-required", "blocked"]
-_STATUS: dict[str, Any] = dict(zip(["allow", "confirm", "block"], _STRICTNESS, strict=True))
+_STATUS: dict[str, Any] = dict(zip(["allow", "confirm", "block"], STRICTNESS, strict=True))
 _ALLOWED = Decision(status="allowed", rule_id="default", reason="No rule forbids it.")
+
+
+class Ruling(Decision):
+    """A decision with what it was made on."""
+
+    facts: SkipValidation[tuple[Facts, ...]] = Field((), exclude=True, repr=False)
+    #: Those of the facts that are not allowed.
+    objections: SkipValidation[tuple[Facts, ...]] = Field((), exclude=True, repr=False)
 
 
 class Policy:
     """The rules that hold for one caller, from the files as they are now."""
 
     def __init__(
-        self, caller: Caller, given: Path | None, system: str, spell_key: Callable[[str], str]
+        self,
+        caller: Caller,
+        given: Path | None,
+        system: str,
+        spell_key: Callable[[str], str],
+        own_file: Path | None = None,
     ) -> None:
+        """`own_file` is tried in place of the user's own. Nothing is ever done under it."""
         self._caller, self._system, self._spell_key = caller, system, spell_key
         config, state = (
             Path(places.config_folder(caller.environ)),
             caller.cwd / places.state_folder(caller.environ),
         )
-        own = read_config(config / "policy.yaml", OwnPolicyFile)
-        self._disabled = own.disable if own else []
-        self._files = [own, read_config(caller.cwd / ".computer-use" / "policy.yaml", PolicyFile)]
-        protected = [config, state / "traces", state / "sessions"]
+        own_file = own_file or config / "policy.yaml"
+        own = read_config(own_file, OwnPolicyFile)
+        self.disabled = own.disable if own else []
+        local = caller.cwd / ".computer-use" / "policy.yaml"
+        files = [(own_file, own), (local, read_config(local, PolicyFile))]
+        protected = [config, state / "traces", state / "sessions", state / "approvals"]
         if given is not None:
             protected.append(caller.cwd / given)
-            self._files.append(read_config(caller.cwd / given, PolicyFile))
-            if self._files[-1] is None:
+            files.append((caller.cwd / given, read_config(caller.cwd / given, PolicyFile)))
+            if files[-1][1] is None:
                 raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"There is no policy file {given}.")
+        self.files = [(path, file) for path, file in files if file is not None]
         self._own_files = _spellings(tuple(protected), places.home(caller.environ))
 
-    def decide(self, facts: Facts) -> Decision:
-        """The strictest of what the built-in rules and each file say."""
-        decisions = [*self._built_in(facts), *(self._from_file(file, facts) for file in self._files if file)]
-        return max(decisions, key=_rank, default=_ALLOWED)
+    def decide(self, *facts: Facts) -> Ruling:
+        """The strictest of what the built-in rules and each file say of any of an action's effects."""
+        decisions = [self._decide_one(one) for one in facts]
+        worst = max(decisions, key=_rank)
+        objections = tuple(
+            one for one, decision in zip(facts, decisions, strict=True) if decision.status != "allowed"
+        )
+        return Ruling(
+            status=worst.status,
+            rule_id=worst.rule_id,
+            reason=worst.reason,
+            facts=facts,
+            objections=objections,
+        )
+
+    def _decide_one(self, facts: Facts) -> Decision:
+        # The built-in rules would otherwise ask about every chord in an app that does not tell its shortcuts.
+        decisions = [] if facts.likelihood == "possible" else [*self._built_in(facts)]
+        decisions += (self._from_file(file, facts) for _, file in self.files)
+        worst = max(decisions, key=_rank, default=_ALLOWED)
+        if facts.likelihood == "certain" or worst.status == "allowed" or facts.element is None:
+            return worst
+        reason = f"The action could press {facts.element.role} {facts.element.name!r}. {worst.reason}"
+        # What a person could be asked about is a doubt. A control that is close at hand is not.
+        status = "confirm-required" if facts.likelihood == "possible" else worst.status
+        return Decision(status=status, rule_id=worst.rule_id, reason=reason)
+
+    @property
+    def has_element_rules(self) -> bool:
+        return any(rule.is_about_elements for _, file in self.files for rule in file.rules)
+
+    def could_hold(self, rule_id: str, app: AppFacts) -> bool:
+        """Whether this rule is still there to match what a trace does not keep."""
+        if rule_id in builtins().reasons:
+            return not self._is_disabled(rule_id, app)
+        return any(rule.id == rule_id and rule.window for _, file in self.files for rule in file.rules)
 
     def shields(self, app: AppFacts) -> list[dict[str, Any]]:
         """The parts of this app's windows that are withheld."""
@@ -60,13 +110,14 @@ class Policy:
 
     def _is_disabled(self, rule: str, app: AppFacts) -> bool:
         return any(
-            off.rule == rule and (not off.app or Globs(off.app).match(*app.names)) for off in self._disabled
+            off.rule == rule and (not off.app or Globs(off.app).match(*app.names)) for off in self.disabled
         )
 
     def _built_in(self, facts: Facts) -> Iterator[Decision]:
         for rule in builtins().broken_by(facts, self._caller.lineage, self._own_files, self._system):
             if not self._is_disabled(rule, facts.app):
-                yield Decision(status="blocked", rule_id=rule, reason=builtins().reasons[rule])
+                status: Any = "confirm-required" if rule.startswith("confirm.") else "blocked"
+                yield Decision(status=status, rule_id=rule, reason=builtins().reasons[rule])
         if not facts.app.names:
             yield Decision(
                 status="blocked", rule_id="blocked.unidentified", reason="The app cannot be identified."
@@ -78,7 +129,7 @@ class Policy:
 
     def _from_file(self, file: PolicyFile, facts: Facts) -> Decision:
         decisions = [decision for rule in file.rules if (decision := self._from_rule(rule, facts))]
-        if decisions or file.default == "allow":
+        if decisions or file.default == "allow" or facts.incidental:
             return max(decisions, key=_rank, default=_ALLOWED)
         return Decision(
             status=_STATUS[file.default],
@@ -107,7 +158,7 @@ class Policy:
 
 
 def _rank(decision: Decision) -> tuple[int, bool]:
-    return _STRICTNESS.index(decision.status), decision.rule_id != "default"
+    return STRICTNESS.index(decision.status), decision.rule_id != "default"
 
 
 @lru_cache(maxsize=32)

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 
 from computer_use.config_files import Config, Words
 from computer_use.policy.facts import Facts
-from computer_use.protocol.requests import REQUESTS, Lowered
+from computer_use.protocol.requests import ALIASES, REQUESTS, Lowered
 
 Effect = Annotated[Literal["allow", "confirm", "block"], Lowered]
 
@@ -35,6 +35,7 @@ class Globs:
 
 
 def _known_actions(globs: list[str]) -> list[str]:
+    globs = [ALIASES.get(glob.lower(), glob) for glob in globs]
     for glob in globs:
         if not Globs([glob]).match(*REQUESTS):
             raise ValueError(f"{glob} is not one of {', '.join(REQUESTS)}")
@@ -59,7 +60,16 @@ class Rule(Config):
 
     @cached_property
     def _globs(self) -> dict[str, Globs]:
-        return {field: Globs(value) for field, value in self if isinstance(value, list)}
+        lists = {
+            field: value
+            for field, value in self
+            if isinstance(value, list) and field not in ("systems", "unless")
+        }
+        # A name is matched as a keyword is, so "Save As..." covers "Save As…".
+        lists |= (
+            {"name": [*self.name, *(glob.rstrip(".…: ") or glob for glob in self.name)]} if self.name else {}
+        )
+        return {field: Globs(value) for field, value in lists.items()}
 
     def matches(self, facts: Facts, spell_key: Callable[[str], str]) -> bool | None:
         """`None` when it could match, but what it tests cannot be read."""
@@ -82,13 +92,21 @@ class Rule(Config):
             case "category":
                 return app.categories
             case "action":
-                return [facts.action]
+                return facts.actions
             case "role" | "name" if facts.element_resolved and element is None:
+                return None
+            # What is drawn on a canvas could be anything, but the canvas itself can be allowed by name.
+            case "role" | "name" if facts.element_opaque and self.effect != "allow":
+                own = element and (element.role if field == "role" else element.name)
+                return [own] if own and self._globs[field].match(own) else None
+            case "role" if element and "drawn" in element.states and self.effect != "allow":
                 return None
             case "role":
                 return [element.role] if element else []
             case "name":
-                return [element.name, element.name.rstrip(".…: ")] if element else []
+                return [element.name, facts.plain_name] if element else []
+            case "dialog":
+                return facts.dialog_text
             case "url":
                 return None if "WebBrowser" in app.categories else []
         value = getattr(facts, field)

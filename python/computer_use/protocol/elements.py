@@ -73,3 +73,32 @@ class Target(Model):
     window_id: int
     #: Left out when policy blocks the window.
     window_title: str | None = None
+
+
+class Ancestor(Model):
+    role: str
+    name: str
+
+
+class Place(Model):
+    """Where an element is, in terms that outlast its ref."""
+
+    #: Outermost first.
+    ancestry: list[Ancestor]
+    #: The texts of its row or, for one of several twins, the text before it.
+    row: list[str]
+
+
+class Portrait(Model):
+    """What an action is aimed at, in its surroundings."""
+
+    element: Element | None
+    window: Window
+    #: The element's name as keywords are compared with it.
+    plain_name: str
+    #: The app does not say what is there.
+    opaque: bool
+    shielded_by: str | None
+    place: Place
+    dialog_text: list[str]
+    selection: list[str]

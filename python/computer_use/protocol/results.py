@@ -1,6 +1,6 @@
 """What commands answer."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -10,12 +10,40 @@ from computer_use.protocol.requests import Route
 
 Status = Literal["passed", "failed", "blocked"]
 Effect = Literal["confirmed", "changed", "none"]
+#: The statuses of a decision, most lenient first.
+STRICTNESS = ("allowed", "confirm-required", "blocked")
 
 
 class Decision(Model):
     status: Literal["allowed", "blocked", "confirm-required"]
     rule_id: str
     reason: str
+
+
+class Approval(Model):
+    """What a person is asked to allow, once."""
+
+    id: str
+    rule_id: str
+    reason: str
+    action: str
+    app: str
+    window: str | None = None
+    #: The element that is aimed at, then any others that the action would press, as `role "name"`.
+    elements: list[str] = Field(default_factory=list)
+    #: The texts of the element's row, of its dialog, and of the items that are selected.
+    context: list[str] = Field(default_factory=list)
+    arguments: dict[str, Any] = Field(default_factory=dict)
+
+    def __str__(self) -> str:
+        """Text from the screen is quoted and escaped, so that it cannot forge a line."""
+        lines = [("Action", self.action), ("App", repr(self.app))]
+        lines += [("Window", repr(self.window))] if self.window is not None else []
+        lines += [("Element", element) for element in self.elements]
+        lines += [("Context", repr(text)) for text in self.context]
+        lines += [("With", f"{name} = {value!r}") for name, value in self.arguments.items()]
+        lines += [("Rule", f"{self.rule_id!r}: {self.reason!r}")]
+        return "\n".join(f"{heading + ':':9}{text}" for heading, text in lines)
 
 
 class Changes(Model):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import REQUESTS, Open, Request
+from computer_use.protocol.requests import ALIASES, REQUESTS, Open, Request
 
 MAX_STEPS = 1000
 TARGET_FIELDS = ("app", "pid", "window_title", "window")
@@ -38,7 +38,7 @@ def needs_target(request: Request) -> bool:
     if getattr(request, "screen", False):
         return False
     return not isinstance(request, Open) and all(
-        getattr(request, field, None) is None for field in (*TARGET_FIELDS, "ref")
+        getattr(request, field, None) is None for field in (*TARGET_FIELDS, "ref", "screenshot")
     )
 
 
@@ -52,7 +52,8 @@ def _parse(step: object) -> Request:
     if not isinstance(step, Mapping) or len(step) != 1:
         raise _invalid("a step is a sentence, or one command with its fields.")
     ((kind, fields),) = step.items()
-    model = REQUESTS.get(str(kind).lower())
+    spelled_kind = str(kind).lower().replace("_", "-")
+    model = REQUESTS.get(ALIASES.get(spelled_kind, spelled_kind))
     if model is None:
         raise _invalid(f"{kind} is not one of {', '.join(REQUESTS)}.")
     if isinstance(fields, str) and fields and len(model.positional) == 1:

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -6,6 +7,7 @@ from computer_use import places
 from computer_use.adapters import NativeAdapter
 from computer_use.policy import Policy
 from computer_use.protocol.caller import Caller
+from computer_use.protocol.results import Approval
 from computer_use.registry import Registry
 from computer_use.runtime.session import Desktop, Session
 
@@ -22,6 +24,10 @@ class Context:
     session: Session
     caller: Caller
     policy_file: Path | None = None
+    #: Asks a person, and says whether they agreed.
+    approver: Callable[[Approval], bool] | None = None
+    #: Whether actions record pictures in the trace.
+    screenshots: bool = False
 
     @property
     def adapter(self) -> NativeAdapter:

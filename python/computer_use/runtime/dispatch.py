@@ -1,6 +1,6 @@
 """Runs one request of any kind."""
 
-from computer_use.protocol.requests import Action, Find, Observe, Open, Request, Screenshot
+from computer_use.protocol.requests import Acting, Find, Observe, Open, Request, Screenshot
 from computer_use.runtime import opening, pipeline, screenshot_command
 from computer_use.runtime.context import Context
 from computer_use.runtime.step import Step
@@ -20,5 +20,5 @@ def run_one(context: Context, request: Request) -> Step:
         case Open():
             return opening.open_app(context, request)
 
-    assert isinstance(request, Action)
+    assert isinstance(request, Acting)
     return pipeline.perform(context, request)

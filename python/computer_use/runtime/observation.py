@@ -14,9 +14,8 @@ from computer_use.protocol.results import Changes
 class Observation:
     """What a target showed at one moment. It stays in the core; Python objects are made when asked for."""
 
-    source = "accessibility"
-
-    def __init__(self, snapshot: Snapshot, target: Target) -> None:
+    def __init__(self, snapshot: Snapshot, target: Target, source: str = "accessibility") -> None:
+        self.source = source
         self.id = f"o{secrets.token_hex(4)}"
         self.timestamp = now()
         self.target = target

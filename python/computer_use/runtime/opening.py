@@ -14,9 +14,8 @@ from computer_use.protocol.requests import Open
 from computer_use.runtime import identity
 from computer_use.runtime.context import Context
 from computer_use.runtime.identity import Identity
-from computer_use.runtime.pipeline import COMMAND
 from computer_use.runtime.scene import Scene
-from computer_use.runtime.step import Step
+from computer_use.runtime.step import COMMAND, Step
 from computer_use.runtime.subjects import LOOK_AGAIN
 from computer_use.runtime.targets import meet
 

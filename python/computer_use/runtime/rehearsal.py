@@ -1,12 +1,29 @@
 """`policy-check`: the pipeline up to its decision, with nothing done."""
 
-from computer_use.policy import Facts
+from dataclasses import replace
+
+from computer_use.policy import NO_APP, Facts, Ruling
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Action, Key, Open, Request, Screenshot, Targeted
+from computer_use.protocol.gestures import PRESS, gesture_of
+from computer_use.protocol.requests import (
+    Acting,
+    Action,
+    Drag,
+    Menu,
+    Open,
+    Request,
+    Screenshot,
+    Select,
+    Targeted,
+    Type,
+)
 from computer_use.protocol.results import Decision
-from computer_use.runtime import identity, opening, screenshot_command, targets
+from computer_use.runtime import identity, opening, screenshot_command, secrets, targets
 from computer_use.runtime.context import Context
-from computer_use.runtime.scene import Scene
+from computer_use.runtime.dragging import resolve_end
+from computer_use.runtime.judging import effects_of, of_entry
+from computer_use.runtime.pixels import in_screen_units
+from computer_use.runtime.scene import Scene, facts_of
 from computer_use.runtime.step import Step
 from computer_use.runtime.subjects import resolve_subject
 
@@ -22,26 +39,45 @@ def check(context: Context, request: Request) -> tuple[Step, Decision]:
         return step, step.decision
 
 
-def _decide(context: Context, step: Step, request: Request) -> Decision:
+def _decide(context: Context, step: Step, request: Request) -> Ruling:
+    policy = context.policy
     if isinstance(request, Open):
-        return context.policy.decide(opening.plan(context, request)[1])
+        return policy.decide(opening.plan(context, request)[1])
     if isinstance(request, Screenshot) and not request.names_window:
         return screenshot_command.decide_on_screen(context)
-    assert isinstance(request, Targeted)
+    if not isinstance(request, Targeted):
+        return policy.decide(
+            replace(facts_of(context, request, NO_APP, None), text=getattr(request, "text", None))
+        )
+    if isinstance(request, Acting):
+        request = in_screen_units(context, request)
     try:
         resolved = targets.resolve(context, request)
     except ComputerUseError as error:
         if error.code not in (ErrorCode.TARGET_NOT_FOUND, ErrorCode.APP_EXITED) or request.app is None:
             raise
         # An app that is not running can still be judged by what is known of it.
-        key = context.adapter.spell_chord(request.key) if isinstance(request, Key) else None
-        return context.policy.decide(
-            Facts(request.kind, identity.of_name(context, request.app).facts, key=key)
-        )
+        return policy.decide(facts_of(context, request, identity.of_name(context, request.app).facts, None))
     scene = Scene(context, step, request, resolved)
-    if not isinstance(request, Action):
-        scene.look()
-        assert step.decision is not None
-        return step.decision
-    seen, subject = resolve_subject(scene, request, may_activate=False)
-    return scene.judge(request, subject, seen.snapshot)
+    if isinstance(request, Acting):
+        return policy.decide(*_effects(scene, request))
+    scene.look()
+    return policy.decide(scene.facts)
+
+
+def _effects(scene: Scene, action: Acting) -> list[Facts]:
+    if isinstance(action, Menu):
+        return [replace(of_entry(scene, name), incidental=False) for name in action.path]
+    assert isinstance(action, Action)
+    if isinstance(action, Select) and action.option is not None:
+        holder = (
+            [resolve_subject(scene, action, live=False, purpose="holder")] if action.names_element else []
+        )
+        option = replace(of_entry(scene, action.option, "option"), incidental=False)
+        return [*(facts for aimed in holder for facts in effects_of(scene, aimed, PRESS)), option]
+    aimed = resolve_subject(scene, action, live=False, purpose="drag" if isinstance(action, Select) else None)
+    if isinstance(action, Drag):
+        end = resolve_end(scene, action, aimed, live=False)
+        return [*effects_of(scene, aimed, end.gesture), *end.effects()]
+    text = secrets.text_of(scene.context, action) if isinstance(action, Type) else None
+    return effects_of(scene, aimed, gesture_of(action, aimed.point, text))

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from computer_use.adapters import Snapshot, Subject
-from computer_use.adapters.native import element_of, window_of
-from computer_use.policy import Facts
+from computer_use.adapters import Snapshot
+from computer_use.adapters.native import element_of
+from computer_use.policy import AppFacts, Facts
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Action, Key, Request, Type
-from computer_use.protocol.results import Decision
-from computer_use.runtime import identity
+from computer_use.protocol.requests import Acting, Action, Key, Request, Type
+from computer_use.runtime import ocr
 from computer_use.runtime.context import Context
 from computer_use.runtime.observation import Observation
 from computer_use.runtime.step import Step
@@ -25,15 +24,19 @@ class Scene:
     def __init__(self, context: Context, step: Step, request: Request, resolved: Resolved) -> None:
         self.context, self.step = context, step
         self.app, self.pid = resolved.app, resolved.window.pid
-        key = context.adapter.spell_chord(request.key) if isinstance(request, Key) else None
-        text = request.text if isinstance(request, Type) else None
-        kind = "observe" if request.kind == "open" else request.kind
-        self._facts = Facts(kind, self.app.facts, window=resolved.window.title, key=key, text=text)
+        self.facts = facts_of(context, request, self.app.facts, resolved.window.title)
+        self._is_acting = isinstance(request, Acting)
         step.target = resolved.target(with_title=False)
-        step.require(context.policy.decide(self._facts), record=not isinstance(request, Action))
+        ruling = context.policy.decide(self.facts)
+        #: False while a person has yet to approve, so that nothing of the window may be told.
+        self.is_admitted = ruling.status == "allowed" or not self._is_acting
+        # They are asked about an action once its element is known, so that they can be shown it.
+        if self.is_admitted or ruling.status == "blocked":
+            step.require(ruling, record=not self._is_acting)
         self.target = resolved.target(with_title=True)
+        self.reads_pixels = _wants_ocr(context, request, resolved.window.id)
         timeout = request.timeout_ms
-        if isinstance(request, Action) and timeout is not None and timeout < _SHORTEST_READ_FOR_ACTIONS_MS:
+        if self._is_acting and timeout is not None and timeout < _SHORTEST_READ_FOR_ACTIONS_MS:
             timeout = None
         self.view = context.adapter.view(
             self.pid, resolved.window.id, context.policy.shields(self.app.facts), timeout
@@ -42,22 +45,33 @@ class Scene:
     def observation(self, snapshot: Snapshot) -> Observation:
         """Guards what only a look can tell: the dialogs' titles, and whether there is a tree at all."""
         seen = Observation(snapshot, self.target)
+        self._guard_dialogs(seen)
+        self.step.target = self.target if self.is_admitted else self.step.target
+        if not self.reads_pixels or not seen.windows:
+            return seen
+        drawn = ocr.read_drawn(self.context, [window.id for window in seen.windows])
+        self.context.session.read_by_ocr.put(self.target.window_id, True)
+        return Observation(self.context.adapter.with_drawn(snapshot, drawn), self.target, "ocr")
+
+    def _guard_dialogs(self, seen: Observation) -> None:
         opaque = self.app.facts.hosts_terminal and any(
             gap.code == "NO_ACCESSIBILITY_TREE" for gap in seen.gaps
         )
         for window in seen.windows:
-            if opaque or window.title != self._facts.window:
-                decision = self.context.policy.decide(
-                    replace(self._facts, window=window.title, opaque=opaque)
-                )
+            if opaque or window.title != self.facts.window:
+                decision = self.context.policy.decide(replace(self.facts, window=window.title, opaque=opaque))
                 # A dialog is part of the window that was allowed, unless some rule says otherwise.
-                if decision.status != "allowed" and decision.rule_id != "default":
+                if decision.status == "allowed" or decision.rule_id == "default":
+                    continue
+                if self._is_acting and decision.status != "blocked":
+                    self.is_admitted = False
+                else:
+                    self.step.target = self.target.model_copy(update={"window_title": None})
                     self.step.require(decision)
-        self.step.target = self.target
-        return seen
 
     def look(self, snapshot: Snapshot | None = None) -> Observation:
         """What is visible, or `snapshot`, of a window that must still be open."""
+        self.context.adapter.require_not_stopped()
         seen = self.observation(self.view.observe() if snapshot is None else snapshot)
         if not seen.windows:
             self.context.adapter.process(self.pid)
@@ -65,28 +79,6 @@ class Scene:
                 ErrorCode.TARGET_NOT_FOUND, "The window has closed. `windows` lists those that are open."
             )
         return seen
-
-    def judge(self, action: Action, subject: Subject, snapshot: Snapshot) -> Decision:
-        element = element_of(subject)
-        # With no focus in sight, keys could be going to a pane that is withheld.
-        blind = element is None and isinstance(action, Key | Type)
-        shielded_by = snapshot.shielded_by() if blind else subject.shielded_by()
-        facts = replace(self._facts, element_resolved=True, element=element, shielded_by=shielded_by)
-        if (
-            element
-            and element.name
-            and self.context.policy.is_shell(self.app.facts)
-            and action.kind == "click"
-        ):
-            facts = replace(
-                facts, launches=replace(identity.of_name(self.context, element.name).facts, is_known=True)
-            )
-        decision = self.context.policy.decide(facts)
-        title = window_of(subject).title
-        if decision.status == "allowed" and title != facts.window:
-            in_dialog = self.context.policy.decide(replace(facts, window=title))
-            return decision if in_dialog.rule_id == "default" else in_dialog
-        return decision
 
     def show(self, seen: Observation, *, whole: bool) -> None:
         """Notes what the caller now knows: the dialog in front and, if `whole`, all that is visible."""
@@ -96,6 +88,25 @@ class Scene:
         session.dialogs.put(self.pid, known | {dialog.id} if dialog else set())
         if whole:
             session.shown.put(self.target.window_id, seen.snapshot)
+
+
+def facts_of(context: Context, request: Request, app: AppFacts, title: str | None) -> Facts:
+    return Facts(
+        "observe" if request.kind == "open" else request.kind,
+        app,
+        window=title,
+        key=context.adapter.spell_chord(request.key) if isinstance(request, Key) else None,
+        text=request.text if isinstance(request, Type) else None,
+        operation=getattr(request, "operation", None),
+    )
+
+
+def _wants_ocr(context: Context, request: Request, window_id: int) -> bool:
+    if ref := getattr(request, "ref", None):
+        return context.adapter.target_of(ref)[2]
+    # A caller who was shown drawn text may act on it by name.
+    is_by_name = isinstance(request, Action) and request.keyword is not None
+    return getattr(request, "ocr", False) or (is_by_name and bool(context.session.read_by_ocr.get(window_id)))
 
 
 def require_whole(seen: Observation) -> Observation:

@@ -6,18 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from computer_use.adapters.pictures import Capture
-from computer_use.policy import AppFacts, Facts
+from computer_use.policy import AppFacts, Facts, Ruling
 from computer_use.protocol.elements import Element
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.pictures import Picture
 from computer_use.protocol.requests import Screenshot
-from computer_use.protocol.results import Decision
 from computer_use.runtime import screenshots, targets
 from computer_use.runtime.blanking import Censor
 from computer_use.runtime.context import Context
-from computer_use.runtime.pipeline import COMMAND
 from computer_use.runtime.scene import Scene
-from computer_use.runtime.step import Step
+from computer_use.runtime.step import COMMAND, Step
 
 _SCREEN = AppFacts("Screen", ("Screen",))
 _PNG = b"\x89PNG"
@@ -64,12 +62,9 @@ def take(context: Context, request: Screenshot, *, keep: bool = True) -> tuple[S
         return step, picture
 
 
-def decide_on_screen(context: Context, path: Path | None = None, app: AppFacts = _SCREEN) -> Decision:
+def decide_on_screen(context: Context, path: Path | None = None, app: AppFacts = _SCREEN) -> Ruling:
     """A file's default is about apps, and holds by blanking their windows."""
-    decision = context.policy.decide(Facts("screenshot", app, path=path))
-    if decision.rule_id == "default":
-        return Decision(status="allowed", rule_id="default", reason="Windows that are withheld are blanked.")
-    return decision
+    return context.policy.decide(Facts("screenshot", app, path=path, incidental=True))
 
 
 def _mark(censor: Censor, capture: Capture, scene: Scene | None) -> tuple[list[Element], list[str]]:
@@ -87,7 +82,7 @@ def _destination(context: Context, step: Step, out: str, scene: Scene | None) ->
     path = Path(os.path.realpath(given))
     for spelling in (path, Path(os.path.normpath(given))):
         decision = decide_on_screen(context, spelling, scene.app.facts if scene else _SCREEN)
-        if decision.status != "allowed" and decision != step.decision:
+        if decision.status != "allowed" and decision.rule_id != (step.decision and step.decision.rule_id):
             step.require(decision)
     with _blaming(path):
         if out.endswith(("/", os.sep)) or (path.exists() and not _may_replace(path)):

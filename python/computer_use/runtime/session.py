@@ -49,6 +49,8 @@ class Session:
     dialogs: Recent[int, set[str]] = field(default_factory=lambda: Recent(64))
     #: By window id: the last observation in the trace, which the next is stored as a difference from.
     stored: Recent[int, tuple[str, Snapshot]] = field(default_factory=lambda: Recent(TARGETS_REMEMBERED))
+    #: The ids of the windows whose drawn text the caller has been shown, and so may name.
+    read_by_ocr: Recent[int, bool] = field(default_factory=lambda: Recent(TARGETS_REMEMBERED))
     #: By observation id: its window, whether it read off screen, and its content, for `--since`.
     given: Recent[str, tuple[int, bool, Snapshot]] = field(default_factory=lambda: Recent(32))
 

@@ -1,11 +1,17 @@
 """Waits for an action's effect, and says what it was."""
 
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from computer_use.adapters import Delivery
+from computer_use.adapters import Delivery, Snapshot
+from computer_use.adapters.native import search
+from computer_use.protocol.elements import Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.results import Effect
+from computer_use.protocol.requests import Find
+from computer_use.protocol.results import Changes, Effect
 from computer_use.runtime.observation import Observation
 from computer_use.runtime.scene import Scene, require_whole
 from computer_use.runtime.subjects import LOOK_AGAIN
@@ -15,6 +21,9 @@ EFFECT_WAIT = 0.5
 QUIET = 0.015
 #: A slow app gets this long to show the right state before it is called wrong, which would invite a repeat.
 CONTRADICTION_WAIT = 1.5
+EXPECT_WAIT = 5.0
+
+_SILENCES = (ErrorCode.APP_UNRESPONSIVE, ErrorCode.TIMEOUT)
 
 
 @dataclass(frozen=True)
@@ -27,11 +36,21 @@ class Settled:
     contradiction: str = ""
 
 
-def settle(scene: Scene, before: Observation, delivery: Delivery, wait: float) -> Settled:
+#: A read-back that the core cannot make: true, or what contradicts it, or `None` if there is no telling.
+Goal = Callable[[Snapshot], Literal[True] | str | None]
+
+
+def settle(
+    scene: Scene, before: Observation, delivery: Delivery, wait: float, goal: Goal | None = None
+) -> Settled:
+    if not delivery.sent:
+        return Settled(
+            Observation(delivery.revealed, scene.target) if delivery.revealed else before, "confirmed", False
+        )
     try:
-        settled = _watch(scene, before, delivery, wait)
+        settled = _watch(scene, before, delivery, wait, goal)
     except ComputerUseError as error:
-        if error.code not in (ErrorCode.APP_UNRESPONSIVE, ErrorCode.TIMEOUT):
+        if error.code not in _SILENCES:
             raise
         message = (
             "The action was sent, and then the app did not answer. Observe it; do not repeat the action."
@@ -43,7 +62,7 @@ def settle(scene: Scene, before: Observation, delivery: Delivery, wait: float) -
     return settled
 
 
-def _watch(scene: Scene, before: Observation, delivery: Delivery, wait: float) -> Settled:
+def _watch(scene: Scene, before: Observation, delivery: Delivery, wait: float, goal: Goal | None) -> Settled:
     adapter, baseline = scene.context.adapter, delivery.revealed or before.snapshot
     started, overtime = time.monotonic(), False
     end, previous, still_since, pause = started + wait, baseline, 0.0, QUIET
@@ -51,6 +70,9 @@ def _watch(scene: Scene, before: Observation, delivery: Delivery, wait: float) -
         events = adapter.activity(scene.pid)
         verdict, in_the_clear, contradiction = _read_back(scene, before, delivery)
         after = require_whole(scene.observation(scene.view.observe(fresh=True)))
+        if goal is not None:
+            answer = goal(after.snapshot)
+            verdict, contradiction = ("confirmed", "") if answer is True else ("nothing", answer or "")
         changes, now = after.snapshot.changes_since(baseline), time.monotonic()
         effect: Effect = (
             "confirmed" if verdict.startswith("confirmed") else "changed" if changes.significant else "none"
@@ -75,6 +97,36 @@ def _watch(scene: Scene, before: Observation, delivery: Delivery, wait: float) -
         else:
             adapter.activity(scene.pid, events, pause if contradiction else min(pause, end - now))
             pause = min(pause * 2, LOOK_AGAIN)
+
+
+def expect(scene: Scene, before: Observation, settled: Settled, text: str, wait: float) -> Settled:
+    """Waits until `text` shows. It confirms the action only if it did not show before."""
+    adapter, wanted, end = scene.context.adapter, Find(keyword=text), time.monotonic() + wait
+
+    def count(seen: Observation) -> int:
+        with suppress(ComputerUseError):  # A search that is unfinished has found nothing yet.
+            return len(search(seen.snapshot, wanted)[0])
+        return 0
+
+    def opened(seen: Observation) -> list[Window]:
+        changes = Changes.model_validate_json(seen.snapshot.changes_since(before.snapshot).json)
+        return [window for window in changes.opened_windows if text.casefold() in window.title.casefold()]
+
+    after, events = settled.after, adapter.activity(scene.pid)
+    while not (count(after) or opened(after)):
+        left = end - time.monotonic()
+        if left <= 0 or not after.windows:
+            problem = f"The action was sent, and {text!r} did not show. Observe the app before you repeat it."
+            return replace(settled, after=after, contradiction=problem)
+        events = adapter.activity(scene.pid, events, min(left, LOOK_AGAIN))
+        adapter.require_not_stopped()
+        try:
+            after = scene.observation(scene.view.observe())
+        except ComputerUseError as error:
+            if error.code not in _SILENCES:  # An app that is busy with the action may answer later.
+                raise
+    is_news = count(after) > count(before) or bool(opened(after))
+    return replace(settled, after=after, effect="confirmed" if is_news else settled.effect)
 
 
 def _read_back(scene: Scene, before: Observation, delivery: Delivery) -> tuple[str, bool, str]:

@@ -1,13 +1,17 @@
 """Which element an action is aimed at."""
 
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 from pydantic_core import from_json
 
 from computer_use.adapters import Subject
-from computer_use.adapters.native import element_of, require_operable, window_of
+from computer_use.adapters.native import element_of, query_of, require_operable, window_of
+from computer_use.protocol.elements import Point, Portrait
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Action, Key, Scroll, Type
+from computer_use.protocol.requests import Acting, Action, Key, Scroll, Type
 from computer_use.runtime.observation import Observation
 from computer_use.runtime.scene import Scene, require_whole
 
@@ -20,41 +24,90 @@ LOOK_AGAIN = 0.1
 _WORTH_WAITING_OUT = (ErrorCode.ELEMENT_NOT_FOUND, ErrorCode.ELEMENT_DISABLED)
 
 
-def resolve_subject(scene: Scene, action: Action, *, may_activate: bool) -> tuple[Observation, Subject]:
-    """Waits a little for the element to appear or be enabled. Returns it with the look that found it."""
+@dataclass(frozen=True)
+class Aimed:
+    """What an action is aimed at, and the look that found it."""
+
+    seen: Observation
+    subject: Subject
+    #: For drawn text this is of the text, while `subject` is whatever the app has beneath it.
+    portrait: Portrait
+    #: Set if it is aimed at a point, not at the element as a whole.
+    point: Point | None = None
+    drawn: bool = False
+
+
+def aimed_at(scene: Scene, seen: Observation, subject: Subject, point: Point | None = None) -> Aimed:
+    portrait = scene.context.adapter.portray(subject)
+    if beneath := subject.beneath():
+        return Aimed(seen, beneath[0], portrait, point or Point(x=beneath[1], y=beneath[2]), drawn=True)
+    return Aimed(seen, subject, portrait, point)
+
+
+def resolve_subject(scene: Scene, action: Action, *, live: bool, purpose: str | None = None) -> Aimed:
+    """`live` is false when nothing is going to be done."""
+    if action.has_query:
+        return resolve_query(scene, action, query_of(action), purpose or action.kind, live=live)
+    seen, subject = _wait_for(scene, action, lambda seen: _subject_in(scene, action, seen), live=live)
+    if isinstance(action, Key | Type):
+        if live and not action.names_element and not window_of(subject).active:
+            seen, subject = _focused_once_active(scene, action, subject)
+        return _with_keys(aimed_at(scene, seen, subject))
+    point = None if action.x is None or action.y is None else Point(x=action.x, y=action.y)
+    return aimed_at(scene, seen, subject, point)
+
+
+def resolve_query(scene: Scene, action: Acting, query: dict[str, Any], purpose: str, *, live: bool) -> Aimed:
+    try:
+        seen, subject = _wait_for(
+            scene, action, lambda seen: scene.view.choose(seen.snapshot, query, purpose), live=live
+        )
+    except ComputerUseError as error:
+        if error.code == ErrorCode.ELEMENT_NOT_FOUND and scene.is_admitted and not scene.reads_pixels:
+            scene.view.explain_absence(query, purpose)
+        raise
+    aimed = aimed_at(scene, seen, subject)
+    return _with_keys(aimed) if isinstance(action, Key | Type) else aimed
+
+
+def _with_keys(aimed: Aimed) -> Aimed:
+    if aimed.drawn:
+        message = "That text is only drawn, so it cannot be given the focus. Click it, then name no element."
+        raise ComputerUseError(ErrorCode.INVALID_ACTION_INPUT, message)
+    return aimed
+
+
+def _wait_for(
+    scene: Scene, action: Acting, pick: Callable[[Observation], Subject], *, live: bool
+) -> tuple[Observation, Subject]:
+    """Waits a little for the element to appear or be enabled."""
     adapter = scene.context.adapter
     end = time.monotonic() + (ELEMENT_WAIT if action.timeout_ms is None else action.timeout_ms / 1000)
     while True:
         events = adapter.activity(scene.pid)
-        seen = scene.step.before = require_whole(scene.look())
-        if may_activate:
-            _require_dialog_was_shown(scene, action, seen)
+        seen = require_whole(scene.look())
         try:
-            subject = _subject_in(scene, action, seen)
-            if may_activate:
+            if live:
+                _require_dialog_was_shown(scene, action, seen)
+            subject = pick(seen)
+            if live:
                 require_operable(subject)
-            break
+            return seen, subject
         except ComputerUseError as error:
             left = end - time.monotonic()
-            if error.code not in _WORTH_WAITING_OUT or left <= 0:
+            if error.code in _WORTH_WAITING_OUT and left > 0:
+                adapter.activity(scene.pid, events, min(left, LOOK_AGAIN))
+            elif scene.is_admitted:
                 raise
-            adapter.activity(scene.pid, events, min(left, LOOK_AGAIN))
-    if (
-        may_activate
-        and isinstance(action, Key | Type)
-        and not action.names_element
-        and not window_of(subject).active
-    ):
-        return _focused_once_active(scene, action, subject)
-    return seen, subject
+            else:
+                message = "The element cannot be acted on. To say more takes approval to observe."
+                raise ComputerUseError(error.code, message) from None
 
 
 def _subject_in(scene: Scene, action: Action, seen: Observation) -> Subject:
     snapshot = seen.snapshot
     if action.ref is not None:
         return scene.view.resolve(snapshot, action.ref)
-    if action.has_query:
-        return scene.view.choose(snapshot, action)
     if action.x is None or action.y is None:
         return snapshot.main_scroller() if isinstance(action, Scroll) else snapshot.focused()
     subject = snapshot.at(action.x, action.y)
@@ -84,7 +137,7 @@ def _focused_once_active(scene: Scene, action: Action, subject: Subject) -> tupl
         adapter.activity(scene.pid, events, min(left, LOOK_AGAIN))
 
 
-def _require_dialog_was_shown(scene: Scene, action: Action, seen: Observation) -> None:
+def _require_dialog_was_shown(scene: Scene, action: Acting, seen: Observation) -> None:
     """Enter, meant for the window, must not answer a question that the caller has never seen."""
     modal = seen.snapshot.modal()
     dialog, known = element_of(modal), scene.context.session.dialogs.get(scene.pid)

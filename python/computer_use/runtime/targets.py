@@ -95,7 +95,7 @@ def _choose(context: Context, request: Targeted, candidates: list[Window]) -> Wi
 
 
 def _window_of_ref(context: Context, ref: str, windows: list[Window], candidates: list[Window]) -> Window:
-    pid, window_id = context.adapter.target_of(ref)
+    pid, window_id, _ = context.adapter.target_of(ref)
     window = next((window for window in windows if (window.pid, window.id) == (pid, window_id)), None)
     if window is None:
         context.adapter.process(pid)

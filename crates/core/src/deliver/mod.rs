@@ -1,5 +1,7 @@
 //! Performs an action by the least intrusive route that does it faithfully.
 
+mod choice;
+mod drag;
 mod pointer;
 mod read_back;
 mod real_input;
@@ -13,8 +15,10 @@ use serde::{Deserialize, Serialize};
 
 use self::read_back::Expectation;
 pub use self::read_back::{Evidence, ReadBack};
-use crate::desktop::stale;
-use crate::{Chord, Code, Deadline, Desktop, Element, Error, Input, Look, Performed, Point, Presence};
+use crate::resolve::stale;
+use crate::{
+    Button, Chord, Code, Deadline, Desktop, Element, Error, Input, Look, Performed, Point, Presence,
+};
 use crate::{Result, Route, Semantic, Snapshot, States, Subject};
 
 /// How long an app gets to take focus, or to scroll, when asked.
@@ -23,10 +27,60 @@ const REACTION: Duration = Duration::from_millis(700);
 #[derive(Debug, Clone, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Action {
-    Click { at: Option<Point>, count: u8, modifiers: Option<String> },
-    Type { text: String, replace: bool, submit: bool },
-    Key { chord: String },
-    Scroll { at: Option<Point>, dx: i32, dy: i32 },
+    Click {
+        at: Option<Point>,
+        button: Button,
+        count: u8,
+        modifiers: Option<String>,
+    },
+    Hover {
+        at: Option<Point>,
+    },
+    /// `to` is a point of the destination that is given beside the action.
+    Drag {
+        at: Option<Point>,
+        to: Point,
+    },
+    /// Only scrolls the element into view.
+    Reveal,
+    Check {
+        at: Option<Point>,
+        checked: bool,
+    },
+    /// Clicks an item unless it is selected already.
+    Select {
+        at: Option<Point>,
+    },
+    /// Makes an option the choice of its combo box without opening it. `UNSUPPORTED` if it must be opened.
+    Pick,
+    Type {
+        text: String,
+        replace: bool,
+        submit: bool,
+    },
+    Key {
+        chord: String,
+    },
+    Scroll {
+        at: Option<Point>,
+        dx: i32,
+        dy: i32,
+    },
+}
+
+impl Action {
+    /// The point that the caller gave, if any.
+    pub(crate) fn point(&self) -> Option<Point> {
+        match *self {
+            Self::Click { at, .. }
+            | Self::Hover { at }
+            | Self::Drag { at, .. }
+            | Self::Check { at, .. }
+            | Self::Select { at }
+            | Self::Scroll { at, .. } => at,
+            _ => None,
+        }
+    }
 }
 
 /// How an action was sent, and what should now be true.
@@ -36,6 +90,8 @@ pub struct Delivery {
     pub method: &'static str,
     /// Where the action pointed, whether or not the pointer went there.
     pub point: Option<Point>,
+    /// False if all was as wanted already.
+    pub sent: bool,
     /// False if the app never acknowledged the request.
     pub answered: bool,
     /// Whether the user's pointer was moved, for this or in preparing for it.
@@ -57,6 +113,7 @@ impl Delivery {
             route,
             method,
             point,
+            sent: true,
             answered: true,
             moved_pointer: false,
             delay_ms: 0,
@@ -64,6 +121,16 @@ impl Delivery {
             revealed: None,
             expectation: None,
         }
+    }
+
+    fn of(performed: Performed, point: Option<Point>) -> Option<Self> {
+        let (method, answered, delay) = match performed {
+            Performed::Done(method) => (method, true, Duration::ZERO),
+            Performed::Scheduled(method, delay) => (method, true, delay),
+            Performed::Unanswered(method) => (method, false, Duration::ZERO),
+            Performed::NotOffered => return None,
+        };
+        Some(Self { answered, delay_ms: delay.as_millis(), ..Self::new(Route::AxSemantic, method, point) })
     }
 }
 
@@ -85,19 +152,33 @@ impl Desktop {
         &self,
         look: &Look,
         subject: Subject,
+        destination: Option<&Subject>,
         action: &Action,
         forced: Option<Route>,
     ) -> Result<Delivery> {
+        self.require_not_stopped()?;
         subject.require_operable()?;
         self.cache.forget(look.target);
         let mut courier = Courier::new(self, look, subject, forced);
+        if matches!(action, Action::Pick) {
+            return courier.pick();
+        }
         courier.recheck()?;
         let revealed = courier.reveal()?.then(|| courier.subject.snapshot.clone());
-        if matches!(action, Action::Click { at: None, .. } | Action::Type { .. }) {
+        if action.point().is_none()
+            && !matches!(action, Action::Key { .. } | Action::Scroll { .. } | Action::Reveal)
+        {
             courier.require_uncovered_in_window()?;
         }
         let delivery = match action {
-            Action::Click { at, count, modifiers } => courier.click(*at, *count, modifiers.as_deref()),
+            Action::Click { at, button, count, modifiers } => {
+                courier.click(*at, *button, *count, modifiers.as_deref())
+            }
+            Action::Hover { at } => courier.hover(*at),
+            Action::Drag { at, to } => courier.drag(*at, destination, *to),
+            Action::Check { at, checked } => courier.check(*at, *checked),
+            Action::Select { at } => courier.select(*at),
+            Action::Reveal | Action::Pick => Ok(Delivery::new(Route::AxSemantic, "scroll into view", None)),
             Action::Type { text, replace, submit } => courier.type_text(text, *replace, *submit),
             Action::Key { chord } => courier.press_key(self.parse_chord(chord)?),
             Action::Scroll { at, dx, dy } => courier.scroll(*at, *dx, *dy),
@@ -146,10 +227,7 @@ impl<'a> Courier<'a> {
         if node.presence == Presence::Hidden {
             return Err(stale(element.id, "is no longer showing"));
         }
-        if node.states.contains(States::DISABLED) {
-            return Err(Error::new(Code::ElementDisabled, format!("{element} is disabled.")));
-        }
-        Ok(())
+        element.require_enabled(node.states)
     }
 
     /// Asks the app directly, as a step towards an action, whichever route the action itself takes.
@@ -166,19 +244,9 @@ impl<'a> Courier<'a> {
             return Ok(None);
         };
         let only_route = self.route_for(instead).is_err();
-        let (method, answered, delay) =
-            match self.desktop.backend.perform(element.handle(), request, only_route, self.deadline())? {
-                Performed::Done(method) => (method, true, Duration::ZERO),
-                Performed::Scheduled(method, delay) => (method, true, delay),
-                Performed::Unanswered(method) => (method, false, Duration::ZERO),
-                Performed::NotOffered => return Ok(None),
-            };
-        let point = element.inner.exposed.map(|exposed| exposed.center());
-        Ok(Some(Delivery {
-            answered,
-            delay_ms: delay.as_millis(),
-            ..Delivery::new(Route::AxSemantic, method, point)
-        }))
+        let performed =
+            self.desktop.backend.perform(element.handle(), request, only_route, self.deadline())?;
+        Ok(Delivery::of(performed, element.inner.exposed.map(|exposed| exposed.center())))
     }
 
     fn wait_until(&self, condition: impl FnMut() -> Result<bool>) -> Result<bool> {

@@ -15,6 +15,7 @@ pub(super) enum Expectation {
     },
     Checked {
         handle: Handle,
+        checked: bool,
     },
     /// Not every row can be selected, so one that is not contradicts nothing.
     MaybeSelected {
@@ -68,8 +69,8 @@ impl Desktop {
         match &delivery.expectation {
             None => Ok(ReadBack::Nothing),
             Some(Expectation::Earlier(evidence)) => Ok(ReadBack::ConfirmedEarlier(*evidence)),
-            Some(Expectation::Checked { handle }) => {
-                check_state(handle, &|now| now.contains(States::CHECKED))
+            Some(Expectation::Checked { handle, checked }) => {
+                check_state(handle, &|now| is_settled_as(now, *checked))
             }
             Some(Expectation::Toggled { handle, from }) => {
                 check_state(handle, &|now| (now ^ *from).intersects(States::CHECKED | States::MIXED))
@@ -94,6 +95,10 @@ impl Desktop {
             }
         }
     }
+}
+
+pub(super) fn is_settled_as(states: States, checked: bool) -> bool {
+    states.contains(States::CHECKED) == checked && !states.contains(States::MIXED)
 }
 
 fn compare(state: &TextState, head: &str, tail: &str, protected: bool) -> ReadBack {

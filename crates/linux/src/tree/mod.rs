@@ -2,6 +2,7 @@
 
 mod bulk;
 mod children;
+mod combobox;
 mod geometry;
 mod gtk4;
 mod icons;

@@ -55,7 +55,9 @@ impl Pass {
         let ((name, value), listing) =
             zip(zip(self.name(&reading), self.value(&reading)), self.list(&reading)).await;
         (node.name, (node.value, node.full_length)) = (name, value.unwrap_or_default());
+        node.toggles = native_role == native::TOGGLE_BUTTON || native.contains(NativeStates::CHECKABLE);
         self.tidy_text(&reading, &mut node);
+        self.name_combobox(&reading, &mut node).await;
         let extents = match asked {
             Some(asked) => asked.await,
             None => slot.map(|slot| slot.extents),

@@ -1,6 +1,20 @@
 """Each look and action, declared once. The command line's flags come from these."""
 
-from computer_use.protocol.requests.actions import Action, Click, Key, Scroll, Type
+from computer_use.protocol.requests.actions import (
+    Acting,
+    Action,
+    Check,
+    Click,
+    Drag,
+    Hover,
+    Key,
+    Menu,
+    Scroll,
+    SecondaryClick,
+    Select,
+    Type,
+    Uncheck,
+)
 from computer_use.protocol.requests.base import (
     MAX_TEXT,
     Direction,
@@ -16,30 +30,56 @@ from computer_use.protocol.requests.pictures import Screenshot
 from computer_use.protocol.requests.reading import Extract, Text, Wait
 
 __all__ = [
+    "ALIASES",
     "MAX_TEXT",
     "REQUESTS",
+    "Acting",
     "Action",
     "Arrange",
+    "Check",
     "Click",
     "Clipboard",
     "Direction",
+    "Drag",
     "Extract",
     "Find",
+    "Hover",
     "Key",
     "Lowered",
+    "Menu",
     "Observe",
     "Open",
     "Request",
     "Route",
     "Screenshot",
     "Scroll",
+    "SecondaryClick",
+    "Select",
     "Selecting",
     "Targeted",
     "Text",
     "Type",
+    "Uncheck",
     "Wait",
 ]
 
 _LOOKS = (Observe, Find, Text, Extract, Screenshot, Wait)
-_ACTS = (Open, Click, Type, Key, Scroll, Arrange, Clipboard)
+_ACTS = (
+    Open,
+    Click,
+    SecondaryClick,
+    Hover,
+    Drag,
+    Type,
+    Key,
+    Scroll,
+    Select,
+    Check,
+    Uncheck,
+    Menu,
+    Arrange,
+    Clipboard,
+)
 REQUESTS: dict[str, type[Request]] = {model.kind: model for model in (*_LOOKS, *_ACTS)}
+#: Other names that commands go by.
+ALIASES = {"right-click": SecondaryClick.kind}

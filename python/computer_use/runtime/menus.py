@@ -1,0 +1,151 @@
+"""Actions that open something on the way: a path through menus, and an option of a combo box."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal
+
+from computer_use.adapters import Snapshot, Subject
+from computer_use.adapters.native import element_of
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.gestures import PRESS, gesture_of, keystroke
+from computer_use.protocol.requests import Menu, Select
+from computer_use.runtime.acting import Act
+from computer_use.runtime.consent import LookAgain
+from computer_use.runtime.judging import of_entry
+from computer_use.runtime.observation import Observation
+from computer_use.runtime.settle import EFFECT_WAIT, Goal, Settled, settle
+from computer_use.runtime.subjects import Aimed, aimed_at, resolve_query, resolve_subject
+
+_ENTRIES = ("menuitem", "menuitemcheckbox", "menuitemradio", "option", "listitem")
+
+
+def follow(act: Act, action: Menu) -> Settled:
+    """Menus are really opened, because apps fill them in and enable their items only then."""
+    scene = act.scene
+    foreseen = scene.context.policy.decide(*(of_entry(scene, name) for name in action.path))
+    if foreseen.status == "blocked":
+        act.step.require(foreseen)
+    *menus, item = action.path
+    passed: list[str] = []
+    with _closing_on_failure(act, len(action.path)):
+        for name in menus:
+            aimed = resolve_query(scene, action, {"keyword": name, "except": passed}, "menu", live=True)
+            passed = _open(act, aimed)
+        aimed = resolve_query(scene, action, {"keyword": item, "except": passed}, "menu", live=True)
+        if not menus and not _role(aimed).startswith("menuitem"):
+            raise ComputerUseError(
+                ErrorCode.ELEMENT_NOT_FOUND, f"No menu is called {item!r}. For a button, use `click`."
+            )
+        act.guard(aimed, PRESS)
+    return act.make(aimed, PRESS)
+
+
+def select(act: Act, action: Select) -> Settled:
+    scene = act.scene
+    if action.option is None:
+        aimed = resolve_subject(scene, action, live=True, purpose="drag")
+        return act.do(aimed, gesture_of(action, aimed.point))
+    holder = resolve_subject(scene, action, live=True, purpose="holder") if action.names_element else None
+    if holder and element_of(combobox := holder.subject.combobox()):
+        return _choose_in(act, aimed_at(scene, holder.seen, combobox), action.option)
+    inside = holder and holder.portrait.element and holder.portrait.element.id
+    option = resolve_query(scene, action, {"keyword": action.option, "inside": inside}, "option", live=True)
+    if not (found := element_of(option.subject.combobox())):
+        return act.do(option, gesture_of(action, None))
+    seen = scene.look()
+    return _choose_in(act, aimed_at(scene, seen, scene.view.resolve(seen.snapshot, found.id)), action.option)
+
+
+def _choose_in(act: Act, box: Aimed, name: str) -> Settled:
+    scene, goal = act.scene, _shows(box.subject, name)
+    assert box.portrait.element is not None
+    if goal(box.seen.snapshot) is True:
+        return act.skip(box)
+    inside = {"keyword": name, "inside": box.portrait.element.id}
+    if (option := _closed_option(act, box, inside)) is not None:
+        act.guard(option, {"kind": "pick"})
+        try:
+            return act.make(option, {"kind": "pick"}, goal=goal)
+        except ComputerUseError as error:
+            if error.code != ErrorCode.UNSUPPORTED or act.action.input == "ax-semantic":
+                raise
+    with _closing_on_failure(act, 1):
+        passed = _open(act, box)
+        entry = resolve_query(scene, act.action, {"keyword": name, "except": passed}, "entry", live=True)
+        act.guard(entry, PRESS)
+    return act.make(entry, PRESS, goal=goal)
+
+
+def _closed_option(act: Act, box: Aimed, query: dict[str, str]) -> Aimed | None:
+    try:
+        return aimed_at(act.scene, box.seen, act.scene.view.choose(box.seen.snapshot, query, "option"))
+    except ComputerUseError as error:
+        if error.code not in (ErrorCode.ELEMENT_NOT_FOUND, ErrorCode.TIMEOUT):
+            raise
+        return None
+
+
+def _shows(combobox: Subject, name: str) -> Goal:
+    def goal(snapshot: Snapshot) -> Literal[True] | str | None:
+        shown = combobox.shows_choice(snapshot, name)
+        return None if shown is None else shown or f"The combo box does not show {name!r} as its choice."
+
+    return goal
+
+
+def _role(aimed: Aimed) -> str:
+    return aimed.portrait.element.role if aimed.portrait.element else ""
+
+
+def _open(act: Act, aimed: Aimed) -> list[str]:
+    """Gives the refs of what is not in that which it opened."""
+    element, elements = aimed.portrait.element, aimed.seen.elements
+    assert element is not None
+    if "expanded" in element.states:
+        act.guard(aimed, PRESS)
+        return [
+            other.id for other in elements if other.parent == element.parent or other.role not in _ENTRIES
+        ]
+    settled = act.do(aimed, PRESS)
+    if element.role == "combobox" and not _new_entries(aimed.seen, settled.after):
+        # A click on one that can be edited only puts the caret in it.
+        act.make(aimed, keystroke("alt+down"))
+    return [other.id for other in elements]
+
+
+def _new_entries(before: Observation, after: Observation) -> bool:
+    known = {element.id for element in before.elements}
+    return any(element.id not in known and element.role in _ENTRIES for element in after.elements)
+
+
+@contextmanager
+def _closing_on_failure(act: Act, depth: int) -> Iterator[None]:
+    """A menu that is left open holds the keyboard and pointer of the whole desktop."""
+    try:
+        yield
+    except (ComputerUseError, LookAgain):
+        with suppress(ComputerUseError):
+            _close(act, depth)
+        raise
+
+
+def _close(act: Act, depth: int) -> None:
+    scene, first = act.scene, act.first
+    if first is None or act.step.delivered == "no":
+        return
+    seen = scene.look()
+    for _ in range(depth):
+        # With no menu open, Escape would cancel a dialog.
+        if not _new_entries(first, seen) or element_of(seen.snapshot.modal()) != element_of(
+            first.snapshot.modal()
+        ):
+            break
+        act.step.intend({"kind": "key", "key": "escape"}, undoing=True)
+        delivery = scene.view.deliver(seen.snapshot.whole(), keystroke("escape"), None)
+        seen = settle(scene, seen, delivery, EFFECT_WAIT, _has_fewer_than(len(seen.snapshot))).after
+    if not seen.snapshot.changes_since(first.snapshot).significant:
+        act.step.delivered = "no"  # All is as it was, so the command can be repeated.
+
+
+def _has_fewer_than(count: int) -> Goal:
+    return lambda snapshot: len(snapshot) < count or None
