@@ -281,3 +281,46 @@ def test_rows_and_dialogs_are_found_again_in_a_restarted_app(computer, tmp_path,
         rearrange(computer, again.pid, (700, 560))
         computer.replay(computer.trace_path, timeout_ms=20_000)
         assert again.events("press", "select") == journal
+
+
+def test_menus_options_boxes_and_named_secrets_are_replayed(fake, replaying, monkeypatch):
+    monkeypatch.setenv("COMPUTER_USE_SECRET_PIN", "canary")
+    sizes = widget(
+        "combo", "Size", text="Small", items=[{"id": it, "label": it} for it in ("Small", "Large")]
+    )
+    menu = widget("menu", "File", items=[{"id": "Print", "label": "Print", "counts": "count"}])
+    widgets = [sizes, widget("checkbox", "Gift"), widget("password", "Pin"), COUNT]
+    recorded, app = shop(fake, menu, *widgets)
+    app.menu("File > Print")
+    app.ref(named(app.observe().elements, "Size").id).select("Large")
+    app.at(*centre(named(app.observe().elements, "Size"))).select("Small")
+    app.find("Size").select("Large")
+    app.find("Gift").check()
+    app.find("Pin").type(secret="PIN")
+    again, _ = shop(replaying, menu, *reversed(widgets))
+    monkeypatch.delenv("COMPUTER_USE_SECRET_PIN")
+    with fails_with("INVALID_ACTION_INPUT") as caught:
+        replaying.replay(fake.trace_path)
+    assert caught.value.details["missing"] == ["COMPUTER_USE_SECRET_PIN"]
+    monkeypatch.setenv("COMPUTER_USE_SECRET_PIN", "canary")
+    replaying.replay(fake.trace_path)
+    kinds = ("press", "select", "toggle", "text")
+    assert again.events(*kinds) == recorded.events(*kinds)
+    assert again.events("text")[-1]["text"] == "canary"
+    assert "canary" not in replaying.trace_path.read_text("utf-8")
+
+
+def test_both_ends_of_a_drag_are_found_again(fake, replaying):
+    widgets = [label("Parcel"), label("Shelf"), label("Van")]
+    _, app = shop(fake, *widgets)
+    seen = app.observe().elements
+    x, y = centre(named(seen, "Van"))
+    app.find("Parcel").drag(to_ref=named(seen, "Shelf").id, timeout_ms=0)
+    app.find("Shelf").drag(to_x=x, to_y=y, timeout_ms=0)
+    _, app = shop(replaying, label("News"), *reversed(widgets))
+    replaying.replay(fake.trace_path)
+    seen = app.observe().elements
+    drags = [step.intents[-1] for step in read_trace(replaying.trace_path) if step.kind == "drag"]
+    for drag, (start, end) in zip(drags, [("Parcel", "Shelf"), ("Shelf", "Van")], strict=True):
+        assert drag.element.name == start
+        assert named(seen, end).bounds.holds(drag.destination.point.x, drag.destination.point.y)

@@ -1,13 +1,15 @@
 """The viewer's page, in Chromium."""
 
+import base64
 import shutil
 import stat
 import sys
 
+import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from computer_use import view_trace
+from computer_use import Computer, read_trace, verify_trace, view_trace
 from tests.checks import fails_with
 from tests.conformance.widgets import button, counter
 from tests.fixtures.scripted import ScriptedApp
@@ -92,6 +94,31 @@ def test_hostile_labels_stay_text(fake, show):
     assert page.evaluate("[window.broken, document.images.length, document.scripts.length]") == [None, 0, 2]
 
 
+def test_screenshots_are_shown_with_the_pointer_and_are_verified(show):
+    with Computer(fake=True, screenshots=True) as computer:
+        computer.app(NAME).find("Primary").click()
+    (step,), path = read_trace(), computer.trace_path
+    page = show(path)
+    image, pointer = (page.locator(f"#screen {part}").bounding_box() for part in ("image", ".halo"))
+    area = step.screenshots["before"].area
+    across = (pointer["x"] + pointer["width"] / 2 - image["x"]) / image["width"] * area.width
+    down = (pointer["y"] + pointer["height"] / 2 - image["y"]) / image["height"] * area.height
+    assert step.element.bounds.holds(area.x + round(across), area.y + round(down))
+    file = path.with_suffix("") / f"{step.screenshots['after'].id}.png"
+    page.keyboard.press("ArrowRight")
+    assert (
+        page.locator("#screen image")
+        .get_attribute("href")
+        .endswith(base64.b64encode(file.read_bytes()).decode())
+    )
+    assert verify_trace().screenshots == 2
+    file.write_bytes(file.read_bytes() + b"!")
+    with fails_with("TRACE_CORRUPT", delivered=None):
+        verify_trace()
+    file.unlink()
+    assert verify_trace().missing_screenshots == 1
+
+
 def test_an_altered_trace_is_shown_under_a_warning(fake, show):
     fake.app(NAME).find("Primary").click()
     fake.trace_path.write_bytes(b"".join(fake.trace_path.read_bytes().splitlines(keepends=True)[:4]))
@@ -115,3 +142,14 @@ def test_a_thousand_steps_stay_under_five_megabytes(fake, show):
     page = show(fake.trace_path)
     page.keyboard.press("End")
     expect(page.locator("#pane .changed")).to_contain_text(['= "999"'])
+
+
+@pytest.mark.long
+def test_a_thousand_steps_in_a_real_app_stay_under_five_megabytes(computer):
+    app = computer.open("Mousepad")
+    try:
+        for number in range(1000):
+            app.find(role="textbox").type(f"line {number}", replace=True)
+    finally:
+        psutil.Process(app._fields["pid"]).kill()
+    assert computer.trace_path.stat().st_size < 5_000_000

@@ -3,8 +3,8 @@
 from typing import Any
 
 from computer_use.protocol.elements import Element
-from computer_use.runtime.pipeline import COMMAND
 from computer_use.runtime.replay import Replay
+from computer_use.runtime.step import COMMAND
 from computer_use.trace.housekeeping import TraceSummary
 from computer_use.trace.recording import RecordedStep
 from computer_use.trace.verification import Verification

@@ -7,11 +7,12 @@ from typing import Literal
 
 from computer_use.protocol.base import Model
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.requests import Acting
 from computer_use.protocol.results import ActionResult
 from computer_use.runtime.context import Context
 from computer_use.runtime.dispatch import run_one
 from computer_use.runtime.replay_plan import Planned, plan
-from computer_use.runtime.replay_step import Retargeting, gives_input
+from computer_use.runtime.replay_step import Retargeting
 from computer_use.runtime.replay_windows import Windows
 from computer_use.runtime.step import Step
 from computer_use.trace import all_traces, read_events
@@ -117,7 +118,7 @@ def _perform(
     fields = Retargeting(context, windows, recorded, request, recording.observations).fields(wait / 1000)
     if fields is None:
         return None
-    if gives_input(request) and recorded.effect != "none" and recorded.kind not in _ANY_EFFECT:
+    if isinstance(request, Acting) and recorded.effect != "none" and recorded.kind not in _ANY_EFFECT:
         usual = ARRIVAL_WAIT_MS if "expect" in fields else EFFECT_WAIT_MS
         fields["timeout_ms"] = max(timeout_ms or usual, request.timeout_ms or 0)
     again = run_one(context, type(request).of(**fields))

@@ -7,11 +7,9 @@ from computer_use.adapters.native import check_names
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import REQUESTS, Request
 from computer_use.runtime.context import Context
-from computer_use.runtime.pipeline import COMMAND
-from computer_use.runtime.step import MASK
+from computer_use.runtime.secrets import MASK, PREFIX, is_set
+from computer_use.runtime.step import COMMAND
 from computer_use.trace.recording import RecordedStep, Recording
-
-SECRET_PREFIX = "COMPUTER_USE_SECRET_"
 
 _LOOKS = ("observe", "find", "text", "extract", "screenshot", "tabs")
 #: The fields whose text reaches the app, where the mask must never stand in for it.
@@ -68,13 +66,8 @@ def _secret_name(step: RecordedStep) -> str | None:
 
 
 def _require_secrets(context: Context, steps: list[RecordedStep]) -> None:
-    needed = {SECRET_PREFIX + name: step for step in reversed(steps) if (name := _secret_name(step))}
-    environ = context.caller.environ
-    missing = sorted(
-        (step.number, name)
-        for name, step in needed.items()
-        if not (environ.get(name) or environ.get(name.upper()))
-    )
+    needed = {name: step.number for step in reversed(steps) if (name := _secret_name(step))}
+    missing = sorted((number, PREFIX + name) for name, number in needed.items() if not is_set(context, name))
     if missing:
         listed = ", ".join(f"{name} (step {number})" for number, name in missing)
         message = f"The trace does not hold what these steps typed. Set {listed}."
@@ -94,9 +87,7 @@ def _request(context: Context, step: RecordedStep) -> Request:
             # As a secret it stays out of the replay's own trace too.
             as_secret = field == "text" and "secret" in model.model_fields
             fields |= (
-                {field: None, "secret": name}
-                if as_secret
-                else {field: context.caller.environ[SECRET_PREFIX + name]}
+                {field: None, "secret": name} if as_secret else {field: context.caller.environ[PREFIX + name]}
             )
         if step.kind == "open" and fields.get("path") and not _masked_field(step):
             # Policy saw it in full, which does not depend on the working folder.

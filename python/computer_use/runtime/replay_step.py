@@ -5,7 +5,7 @@ from typing import Any
 
 from computer_use.protocol.elements import Element, Target, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Observe, Request, Targeted
+from computer_use.protocol.requests import Acting, Observe, Request, Targeted
 from computer_use.protocol.steps import TARGET_FIELDS
 from computer_use.runtime import pipeline
 from computer_use.runtime.context import Context
@@ -29,10 +29,6 @@ _WORTH_WAITING_OUT = (
 )
 _ANYWHERE_IN_IT = ("scroll", "type", "key", "select", "check", "uncheck")
 _EVERYTHING = 2**32 - 1
-
-
-def gives_input(request: Request) -> bool:
-    return "input" in type(request).model_fields
 
 
 class Retargeting:
@@ -75,7 +71,7 @@ class Retargeting:
             if (element := self._stored.by_ref.get(ref)) is None:
                 raise ComputerUseError(ErrorCode.UNSUPPORTED, f"The trace does not say what {ref} was.")
             fields |= {"role": element.role, "keyword": element.name or None, "contains": False}
-        elif gives_input(self._request):
+        elif isinstance(self._request, Acting):
             seen = self._look(window, offscreen=False)
             self._require_same_dialogs(seen)
             fields = self._aimed_again(fields, window, seen)
