@@ -77,6 +77,14 @@ impl Snapshot {
         Ok((to_json(&elements), self.0.list(&found)))
     }
 
+    fn text(&self, py: Python, whole: Option<&Self>) -> String {
+        py.detach(|| self.0.text(None, whole.map(|whole| &*whole.0)))
+    }
+
+    fn tables(&self, py: Python) -> String {
+        py.detach(|| to_json(&self.0.tables()))
+    }
+
     fn shielded_by(&self) -> Option<&str> {
         self.0.elements.iter().find_map(core::Element::shielded_by)
     }
@@ -110,6 +118,10 @@ impl Snapshot {
 impl Subject {
     fn element(&self) -> Option<String> {
         self.0.element().map(to_json)
+    }
+
+    fn text(&self, whole: Option<&Snapshot>) -> String {
+        self.0.snapshot.text(self.0.index, whole.map(|whole| &*whole.0))
     }
 
     fn window(&self) -> PyResult<String> {

@@ -162,6 +162,8 @@ pub enum Semantic<'a> {
     Focus,
     /// Scrolls the element into view.
     Reveal,
+    /// Moves a list as this many notches of the wheel should, where the wheel itself cannot be trusted.
+    ScrollDown(i32),
     PlaceCaret(usize),
     /// Replaces `range` and leaves the caret after the new text. `old` is the text before the edit.
     Edit {

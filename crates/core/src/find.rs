@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::names::{fold, without_mnemonic};
 use crate::outline::Quoted;
-use crate::{Code, Element, Error, Purpose, Ref, Result, Role, Snapshot, States};
+use crate::{Code, Element, Error, Purpose, Ref, Result, Role, Snapshot, States, cell_position};
 
 const MAX_CANDIDATES: usize = 10;
 
@@ -43,6 +43,10 @@ impl Keyword {
         let name = fold(&element.name);
         if self.contains {
             return name.contains(&self.folded) || fold(&element.value).contains(&self.folded);
+        }
+        // In a sheet, `Q1` is the cell of that name and never one that holds those letters.
+        if element.role == Role::Cell && cell_position(&name).and(cell_position(&self.folded)).is_some() {
+            return name == self.folded;
         }
         name == self.folded
             || element.role.is_control() && without_mnemonic(&name) == self.bare

@@ -5,6 +5,7 @@
 mod activity;
 mod backend;
 mod cache;
+mod cell_names;
 mod deadline;
 mod deliver;
 mod desktop;
@@ -24,6 +25,7 @@ mod node;
 mod outline;
 mod picture;
 mod portrait;
+mod prose;
 mod purpose;
 mod reach;
 mod ref_numbers;
@@ -36,6 +38,7 @@ mod sieve;
 mod snapshot;
 mod state;
 mod subject;
+mod tables;
 mod walk;
 mod window;
 
@@ -43,6 +46,7 @@ pub use activity::Activity;
 pub use backend::{
     Backend, Check, CheckStatus, Performed, Reader, Root, Scope, Semantic, Shortcuts, Stamp, TextState,
 };
+pub use cell_names::{cell_name, cell_position};
 pub use deadline::Deadline;
 pub use deliver::{Action, Delivery, Evidence, ReadBack};
 pub use desktop::{Desktop, Look};
@@ -66,4 +70,5 @@ pub use sieve::Sieve;
 pub use snapshot::Snapshot;
 pub use state::States;
 pub use subject::Subject;
+pub use tables::Table;
 pub use window::{App, Pid, Surface, Target, Window, WindowId};

@@ -1,5 +1,5 @@
 use crate::names::{fold, without_mnemonic};
-use crate::{Query, Role};
+use crate::{Query, Role, cell_position};
 
 /// A cheap, generous test by which a backend can skip the parts of a big tree that a search cannot need.
 ///
@@ -10,6 +10,10 @@ pub struct Sieve {
     pub role: Option<Role>,
     /// Whether closed menus, and tabs that are not in front, are searched.
     pub wants_hidden: bool,
+    /// The keyword is also the name of this cell of a sheet, however far off that is.
+    pub cell: Option<(i32, i32)>,
+    /// Whether the keyword may be part of a name or value, and so match other cells too.
+    pub contains: bool,
     keyword: Option<String>,
 }
 
@@ -17,7 +21,24 @@ impl Sieve {
     /// `None` for a query that depends on the text around its matches.
     pub(crate) fn for_query(query: &Query, wants_hidden: bool) -> Option<Self> {
         let keyword = query.keyword.as_deref().map(|keyword| letters(&without_mnemonic(&fold(keyword))));
-        query.within.is_none().then_some(Self { role: query.role, wants_hidden, keyword })
+        let cell = query.keyword.as_deref().and_then(|keyword| cell_position(keyword.trim()));
+        let Query { role, contains, .. } = *query;
+        query.within.is_none().then_some(Self { role, wants_hidden, cell, contains, keyword })
+    }
+
+    pub(crate) fn for_cell(position: (i32, i32)) -> Self {
+        Self {
+            role: Some(Role::Cell),
+            wants_hidden: false,
+            cell: Some(position),
+            contains: false,
+            keyword: None,
+        }
+    }
+
+    /// Whether this is the very name that is looked for.
+    pub fn is_met_by(&self, name: &str) -> bool {
+        !self.contains && self.keyword.as_ref() == Some(&letters(&fold(name)))
     }
 
     /// Whether a node with this name could be a match, or could lend its name to one.

@@ -6,8 +6,9 @@ use std::time::Duration;
 use computer_use_core::{Code, Deadline, Delivered, Performed, Result, Role, Semantic};
 use zbus::Variant;
 
-use crate::atspi::{NativeStates, Toolkit};
+use crate::atspi::{Coordinates, NativeStates, Toolkit};
 use crate::dbus::{Address, Pipeline, join_all};
+use crate::roles::native;
 use crate::tree::{Object, Part};
 use crate::{roles, text};
 
@@ -185,6 +186,29 @@ impl Performer<'_> {
         self.request(&self.address, "Component.GrabFocus", None).await
     }
 
+    /// Several quick notches of the wheel send a GTK 4 list any distance, even the wrong way.
+    async fn move_bar(&self, notches: i32) -> Option<bool> {
+        let pipeline = &self.pipeline;
+        if pipeline.ask(&self.address, "Accessible.GetRole", &()).await != Some(native::SCROLL_PANE) {
+            return None;
+        }
+        // The vertical bar comes last. In GTK 4.8 its value is kept by the one widget inside it.
+        let bar = pipeline.children(&self.address).await.pop()?;
+        if pipeline.ask(&bar, "Accessible.GetRole", &()).await != Some(native::SCROLL_BAR) {
+            return None;
+        }
+        let view = pipeline.extents(&self.address, Coordinates::Window).await?;
+        for range in [bar.clone()].into_iter().chain(pipeline.children(&bar).await) {
+            if let Some(value) = pipeline.get::<f64>(&range, "Value.CurrentValue").await {
+                // The size that GTK gives a notch.
+                let value = (value + f64::from(notches) * f64::from(view.height).powf(2.0 / 3.0)).max(0.0);
+                self.sent.set(Some("Value.CurrentValue"));
+                return pipeline.set(&range, "Value.CurrentValue", value.round().into()).await;
+            }
+        }
+        None
+    }
+
     async fn other(&self, request: &Semantic<'_>) -> Option<bool> {
         let (peer, pipeline, address) = (&*self.object.peer, &self.pipeline, &self.address);
         match request {
@@ -198,6 +222,8 @@ impl Performer<'_> {
             Semantic::Reveal => {
                 self.request(address, "Component.ScrollTo", Some(SCROLL_ANYWHERE.into())).await
             }
+            Semantic::ScrollDown(notches) if self.toolkit() == Toolkit::Gtk4 => self.move_bar(*notches).await,
+            Semantic::ScrollDown(_) => None,
             Semantic::PlaceCaret(at) => {
                 self.sent.set(Some("Text.SetCaretOffset"));
                 text::place_caret(peer, pipeline, address, *at).await

@@ -27,7 +27,7 @@ impl MacBackend {
         match request {
             Semantic::Press => self.press(ax, placed, insist),
             // A pop-up button has no items until it is open, and then they are pressed.
-            Semantic::Select => Ok(Performed::NotOffered),
+            Semantic::Select | Semantic::ScrollDown(_) => Ok(Performed::NotOffered),
             Semantic::Focus => Ok(done_if(ax.set(element, "AXFocused", &Value::Bool(true))?, "AXFocused")),
             Semantic::Reveal => act(ax, element, "AXScrollToVisible"),
             &Semantic::PlaceCaret(at) => {

@@ -7,12 +7,15 @@ from computer_use.api.aim import Aim
 from computer_use.api.pictures import Pictured
 from computer_use.protocol.elements import Element
 from computer_use.protocol.requests import (
+    Extract,
     Find,
     Menu,
     Observe,
+    Text,
+    Wait,
 )
 from computer_use.protocol.results import ActionResult
-from computer_use.runtime import pipeline
+from computer_use.runtime import extracting, pipeline, reading, waiting
 from computer_use.runtime.batch import run_batch
 from computer_use.runtime.observation import Observation
 
@@ -23,6 +26,15 @@ class Locator(Aim):
     def all(self) -> list[Element]:
         """Every match, off screen too, in tree order."""
         return pipeline.find(self._context(), Find.of(**self._fields))[1]
+
+    def text(self, **more: Any) -> str:
+        """A field's whole value, or the text in any other element."""
+        return reading.text(self._context(), Text.of(**self._fields | more))[1]
+
+    def wait(self, *, gone: bool = False, timeout_ms: int | None = None, **more: Any) -> list[Element]:
+        """Waits until it shows, or with `gone` until it does not."""
+        request = Wait.of(**self._fields | more, gone=gone, timeout_ms=timeout_ms)
+        return waiting.wait(self._context(), request)[1]
 
 
 class App(Aim, Pictured):
@@ -67,6 +79,35 @@ class App(Aim, Pictured):
     def menu(self, path: str | Sequence[str], **more: Any) -> ActionResult:
         """Runs a command such as `"File > Save As"`."""
         return self._perform(Menu, path=path, **more)
+
+    def text(self, **more: Any) -> str:
+        """What the window shows, in reading order."""
+        return reading.text(self._context(), Text.of(**self._fields | more))[1]
+
+    def extract(
+        self,
+        query: str | None = None,
+        *,
+        fields: str | Sequence[str] | None = None,
+        all: bool = False,
+        timeout_ms: int | None = None,
+    ) -> extracting.Records:
+        """The rows of a table or list that are in view, or `all` of them."""
+        request = Extract.of(**self._fields, query=query, fields=fields, all=all, timeout_ms=timeout_ms)
+        return extracting.extract(self._context(), request)[1]
+
+    def wait(
+        self,
+        keyword: str | None = None,
+        *,
+        role: str | None = None,
+        gone: bool = False,
+        timeout_ms: int | None = None,
+        **more: Any,
+    ) -> list[Element]:
+        """Waits until a text shows, or with `gone` until it does not. With none, for the window."""
+        request = Wait.of(**self._fields | more, keyword=keyword, role=role, gone=gone, timeout_ms=timeout_ms)
+        return waiting.wait(self._context(), request)[1]
 
     def batch(self, steps: Sequence[str | Mapping[str, Any]]) -> list[ActionResult]:
         """Runs steps such as `{"click": {"keyword": "Save"}}` or `"press key mod+s"` until one fails."""

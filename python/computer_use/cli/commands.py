@@ -44,7 +44,8 @@ def batch(invocation: Invocation, file: str, **target: Any) -> Reply:
     """Run the steps in a YAML or JSON file (- for standard input), stopping at the first failure.
 
     A step is a command with its fields, such as `click: {keyword: Save}`, or a sentence: open APP, observe,
-    click ROLE named NAME, type TEXT into NAME, press key CHORD, scroll DIRECTION [NOTCHES].
+    click ROLE named NAME, type TEXT into NAME, press key CHORD, scroll DIRECTION [NOTCHES],
+    wait for TEXT.
     """
     context = invocation.context()
     steps = run_batch(context, parse_data(Path(file), invocation.read(file)), Observe.of(**target))

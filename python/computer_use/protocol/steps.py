@@ -17,6 +17,7 @@ _SENTENCES = {
     "type": r"type (?P<text>.+) into (?P<keyword>.+)",
     "key": r"press key (?P<key>.+)",
     "scroll": r"scroll (?P<direction>\S+)(?: (?P<amount>\S+))?",
+    "wait": r"wait for (?P<keyword>.+)",
 }
 _MAX_SENTENCE = 10_000
 

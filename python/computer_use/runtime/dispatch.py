@@ -1,7 +1,17 @@
 """Runs one request of any kind."""
 
-from computer_use.protocol.requests import Acting, Find, Observe, Open, Request, Screenshot
-from computer_use.runtime import opening, pipeline, screenshot_command
+from computer_use.protocol.requests import (
+    Acting,
+    Extract,
+    Find,
+    Observe,
+    Open,
+    Request,
+    Screenshot,
+    Text,
+    Wait,
+)
+from computer_use.runtime import extracting, opening, pipeline, reading, screenshot_command, waiting
 from computer_use.runtime.context import Context
 from computer_use.runtime.step import Step
 
@@ -16,6 +26,15 @@ def run_one(context: Context, request: Request) -> Step:
 
         case Screenshot():
             return screenshot_command.take(context, request)[0]
+
+        case Text():
+            return reading.text(context, request)[0]
+
+        case Extract():
+            return extracting.extract(context, request)[0]
+
+        case Wait():
+            return waiting.wait(context, request)[0]
 
         case Open():
             return opening.open_app(context, request)

@@ -1,20 +1,19 @@
 """`open`: starts an app and waits for its window."""
 
 import shutil
-import subprocess
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from computer_use.policy import Facts
-from computer_use.protocol.caller import lineage_of
 from computer_use.protocol.elements import Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Open
 from computer_use.runtime import identity
+from computer_use.runtime.arrival import Arrival, is_the_app
 from computer_use.runtime.context import Context
 from computer_use.runtime.identity import Identity
-from computer_use.runtime.scene import Scene
+from computer_use.runtime.observation import Observation
+from computer_use.runtime.scene import Scene, require_whole
 from computer_use.runtime.step import COMMAND, Step
 from computer_use.runtime.subjects import LOOK_AGAIN
 from computer_use.runtime.targets import meet
@@ -28,13 +27,17 @@ def open_app(context: Context, request: Open) -> Step:
     with Step(context, COMMAND, request) as step:
         app, facts = plan(context, request)
         step.require(context.policy.decide(facts))
+        end = time.monotonic() + (WINDOW_WAIT if request.timeout_ms is None else request.timeout_ms / 1000)
         earlier = context.adapter.windows()
         window = None if facts.path else next(iter(_windows_of(context, app, earlier)), None)
         was_running = window is not None
         if window is None:
-            window = _launch(context, step, request, app, facts.path, earlier)
+            window = _launch(context, step, request, app, facts.path, earlier, end)
         resolved = meet(context, window)
-        _wait_for_tree(Scene(context, step, request, resolved), 0 if was_running else TREE_WAIT)
+        scene = Scene(context, step, request, resolved)
+        step.target = scene.target
+        if not was_running:
+            _wait_for_tree(scene, end)
         step.outcome["effect"] = "confirmed"
         state = "was running already" if was_running else "is open"
         step.text = lambda: (
@@ -86,17 +89,18 @@ def _named(context: Context, name: str) -> Identity:
 
 def _windows_of(context: Context, app: Identity, windows: list[Window]) -> list[Window]:
     """Main windows before dialogs, and otherwise front first."""
-
-    def is_the_app(owner: Identity) -> bool:
-        # One that is installed out of the way is known, once it runs, only by its ids.
-        return owner.app_id == app.app_id or (not owner.facts.is_known and owner.answers_to(app.app_id))
-
-    own = [window for window, owner in identity.running(context, windows) if is_the_app(owner)]
+    own = [window for window, owner in identity.running(context, windows) if is_the_app(owner, app)]
     return sorted(own, key=lambda window: window.owner is not None)
 
 
 def _launch(
-    context: Context, step: Step, request: Open, app: Identity, path: Path | None, earlier: list[Window]
+    context: Context,
+    step: Step,
+    request: Open,
+    app: Identity,
+    path: Path | None,
+    earlier: list[Window],
+    end: float,
 ) -> Window:
     if app.installed is None:
         raise ComputerUseError(
@@ -104,52 +108,37 @@ def _launch(
         )
     adapter = context.adapter
     step.intend()
-    process = adapter.launcher.start(
+    arrival = Arrival(context, app, path, earlier)
+    launch = adapter.launcher.start(
         app.installed, path, app.quirks.arguments, app.quirks.environment, context.caller
     )
     step.delivered = "yes"
-    end = time.monotonic() + (WINDOW_WAIT if request.timeout_ms is None else request.timeout_ms / 1000)
     while True:
-        events, status = adapter.activity(0), process.poll()
-        if window := _opened(context, app, path, process, earlier):
+        events, status = adapter.activity(0), launch.process.poll()
+        if window := arrival.window(launch):
             return window
-        if status:
+        if status and not arrival.is_under_way:
             raise ComputerUseError(
                 ErrorCode.ACTION_FAILED, f"{app.facts.name} exited with status {status} and opened no window."
             )
         left = end - time.monotonic()
         if left <= 0:
             raise ComputerUseError(
-                ErrorCode.TIMEOUT, f"{app.facts.name} was started and has shown no window yet. See `windows`."
+                ErrorCode.TIMEOUT,
+                f"{app.facts.name} was started and its window is not ready yet. See `windows`.",
             )
         adapter.activity(0, events, min(left, LOOK_AGAIN))
 
 
-def _opened(
-    context: Context,
-    app: Identity,
-    path: Path | None,
-    process: subprocess.Popen[bytes],
-    earlier: list[Window],
-) -> Window | None:
-    windows, titles = context.adapter.windows(), {window.id: window.title for window in earlier}
-    own = _windows_of(context, app, windows)
-    for window in sorted(windows, key=lambda window: window.owner is not None):
-        if window.id not in titles and (window in own or process.pid in lineage_of(window.pid)):
-            return window
-    # The launcher has handed the file to a running instance, which shows it in a window that it had.
-    if path is not None and process.poll() == 0:
-        return next((window for window in own if path.name in window.title), None)
-    return None
-
-
-def _wait_for_tree(scene: Scene, wait: float) -> None:
-    adapter, end = scene.context.adapter, time.monotonic() + wait
-    scene.step.target = scene.target
-    while (left := end - time.monotonic()) > 0:
+def _wait_for_tree(scene: Scene, end: float) -> None:
+    """An app that is too busy to answer is still loading, and gets until `end`."""
+    adapter, patience = scene.context.adapter, time.monotonic() + TREE_WAIT
+    while (left := min(end, patience) - time.monotonic()) > 0:
         events = adapter.activity(scene.pid)
-        # An app that is still starting may be too busy to answer. Its window is what `open` promises.
-        with suppress(ComputerUseError):
-            if len(scene.view.observe()) > 1:
+        try:
+            if len(require_whole(Observation(scene.view.observe(), scene.target)).snapshot) > 1:
                 return
+        except ComputerUseError as error:
+            if error.code in (ErrorCode.APP_UNRESPONSIVE, ErrorCode.TIMEOUT):
+                patience = time.monotonic() + TREE_WAIT
         adapter.activity(scene.pid, events, min(left, LOOK_AGAIN / 4))

@@ -15,6 +15,7 @@ from computer_use.runtime.context import Context
 from computer_use.runtime.observation import Observation
 from computer_use.runtime.pixels import in_screen_units
 from computer_use.runtime.scene import Scene
+from computer_use.runtime.seeking import scrolling_if_need_be
 from computer_use.runtime.settle import Settled
 from computer_use.runtime.step import COMMAND, Step
 from computer_use.runtime.subjects import resolve_subject
@@ -74,7 +75,7 @@ def perform(context: Context, action: Acting) -> Step:
                 act = Act(
                     Scene(context, step, aimed_action, targets.resolve(context, aimed_action)), aimed_action
                 )
-                act.finish(_carry_out(act))
+                act.finish(scrolling_if_need_be(act, _carry_out, perform))
                 return step
         raise ComputerUseError(
             ErrorCode.STALE_REF, "The window kept changing before the action. Observe it again."

@@ -1,7 +1,9 @@
 //! Performs an action by the least intrusive route that does it faithfully.
 
+mod cells;
 mod choice;
 mod drag;
+mod entries;
 mod pointer;
 mod read_back;
 mod real_input;

@@ -54,7 +54,7 @@ impl Courier<'_> {
         let in_page = self.subject.snapshot.elements.iter().any(|element| element.role == Role::Document);
         Ok(Delivery {
             lag_ms: if in_page { PAGE_POSITIONS_LAG_MS } else { 0 },
-            ..self.send(&Input::Scroll { at, dx, dy })?
+            ..self.turn_wheel(at, dx, dy)?
         })
     }
 

@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::Courier;
+use super::{Courier, Delivery};
 use crate::{
     Code, Element, Error, Input, Point, Presence, Rect, Result, Role, Scope, Semantic, Snapshot, Subject,
 };
+use crate::{Performed, Route};
 
 /// The first turn of the wheel measures a notch, so a few more reach any distance.
 const MAX_WHEEL_TURNS: usize = 16;
@@ -20,7 +21,9 @@ impl Courier<'_> {
             return Ok(false);
         };
         let mut found = None;
-        if self.prepare(&element, &Semantic::Reveal)? {
+        if self.scroll_to_cell()? {
+            found = Some(self.at_rest(&element)?).filter(|subject| subject.index.is_some());
+        } else if self.prepare(&element, &Semantic::Reveal)? {
             let (snapshot, index) = (&self.subject.snapshot, self.subject.index.unwrap_or_default());
             let in_page = snapshot.lineage(index).any(|at| snapshot.elements[at].role == Role::Document);
             self.wait_until(|| {
@@ -36,7 +39,7 @@ impl Courier<'_> {
                 found = Some(self.at_rest(&element)?).filter(|subject| subject.index.is_some());
             }
         }
-        if found.is_none() {
+        if found.is_none() && self.sheet().is_none() {
             found = self.wheel_to(&element)?;
         }
         self.subject = found.ok_or_else(|| {
@@ -64,6 +67,23 @@ impl Courier<'_> {
             Ok(started.saturating_duration_since(since) >= STILL_FOR)
         })?;
         Ok(last)
+    }
+
+    /// Over a list, the app is first asked to do the scrolling itself.
+    pub(super) fn turn_wheel(&mut self, at: Point, dx: i32, dy: i32) -> Result<Delivery> {
+        let snapshot = self.subject.snapshot.clone();
+        let may_ask = dx == 0 && self.forced.is_none_or(|route| route == Route::AxSemantic);
+        let under = snapshot.at(at).into_iter().flat_map(|index| snapshot.lineage(index));
+        let from_list = under.map(|index| &snapshot.elements[index]).skip_while(|e| !e.role.is_collection());
+        for scroller in from_list.filter(|element| may_ask && element.inner.scrolls) {
+            let (backend, request) = (&self.desktop.backend, Semantic::ScrollDown(dy));
+            if let Performed::Done(method) | Performed::Unanswered(method) =
+                backend.perform(scroller.handle(), &request, false, self.deadline())?
+            {
+                return Ok(Delivery::new(Route::AxSemantic, method, Some(at)));
+            }
+        }
+        self.send(&Input::Scroll { at, dx, dy })
     }
 
     /// For toolkits that cannot be asked to scroll to an element.
@@ -98,8 +118,8 @@ impl Courier<'_> {
                 .map_or(1, |size| (f64::from((x + y).abs()) / size) as i32);
             let notches = wanted.clamp(1, MAX_NOTCHES) * if x + y < 0 { -1 } else { 1 };
             let (dx, dy) = if x == 0 { (0, notches) } else { (notches, 0) };
-            self.send(&Input::Scroll { at, dx, dy })?;
-            if !self.wait_until(|| Ok(has_moved(&now.snapshot, &self.look_for(element)?.snapshot)))? {
+            self.turn_wheel(at, dx, dy)?;
+            if !self.within_patience(|| Ok(has_moved(&now.snapshot, &self.look_for(element)?.snapshot)))? {
                 break;
             }
             (now, last_turn) = (self.at_rest(element)?, Some((x + y, notches)));

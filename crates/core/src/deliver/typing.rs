@@ -39,6 +39,9 @@ impl Courier<'_> {
                 "The text holds the control character {control:?}. Use `key` for keys."
             )));
         }
+        if self.sheet().is_some() {
+            return self.type_in_sheet(&text, submit);
+        }
         let mut text = text.as_str();
         let field = self.text_field(replace)?;
         if let Some(field) = field.as_ref().filter(|field| !field.states.contains(States::MULTILINE)) {

@@ -91,6 +91,12 @@ impl Pipeline {
         async { reply.await?.body().deserialize::<OwnedVariant>().ok()?.try_into().ok() }
     }
 
+    pub async fn set(&self, to: &Address, property: &str, value: Variant<'_>) -> Option<bool> {
+        let (interface, name) = property.split_once('.').expect("a property is written Interface.Name");
+        let body = (["org.a11y.atspi.", interface].concat(), name, value);
+        self.call(to, PROPERTIES, "Set", &body).await.map(|_| true)
+    }
+
     /// Never for Qt, which crashes on `GetAll`.
     pub async fn summary(&self, of: &Address) -> Option<Summary> {
         let body = self.call(of, PROPERTIES, "GetAll", &"org.a11y.atspi.Accessible").await?.body();

@@ -13,6 +13,9 @@ use crate::roles::native;
 const MAX_LISTED: i32 = 50_000;
 /// An area with a shorter side is more likely a custom control than a view of content.
 const SMALLEST_VIEW: i32 = 100;
+const WRAPPERS: usize = 3;
+/// Up, down, left, right, forward and backward.
+const SCROLL_ACTIONS: i32 = 6;
 
 pub(super) enum Listing {
     Listed {
@@ -105,6 +108,20 @@ impl Pass {
             && node.bounds.is_some_and(|bounds| bounds.width.min(bounds.height) >= SMALLEST_VIEW)
     }
 
+    /// Whether a list in a page, or a box just around it, scrolls. Only Chromium's actions give that away.
+    async fn has_own_scroller(&self, list: &Address) -> bool {
+        let mut at = Some(list.clone());
+        for _ in 0..WRAPPERS {
+            let Some(address) = at else { break };
+            if self.pipeline.get::<i32>(&address, "Action.NActions").await >= Some(SCROLL_ACTIONS) {
+                return self.pipeline.ask(&address, "Accessible.GetRole", &()).await
+                    != Some(native::DOCUMENT_WEB);
+            }
+            at = self.pipeline.parent(&address).await;
+        }
+        false
+    }
+
     pub(super) async fn adopt(
         &self,
         reading: &Reading<'_>,
@@ -133,6 +150,11 @@ impl Pass {
                 }
                 node.has_more |= self.peer.toolkit == Toolkit::Gtk4
                     && super::gtk4::may_have_more_rows(reading.role, children.len());
+                node.scrolls |= reading.object.context.in_web
+                    && reading.role.is_collection()
+                    && (self.scope, self.peer.toolkit) == (Scope::Everything, Toolkit::Chromium)
+                    && self.sieve.is_none()
+                    && self.has_own_scroller(&reading.address).await;
                 node.opaque = self.is_opaque(reading, node, children.is_empty() && left_out == 0);
                 node.children = children
                     .into_iter()

@@ -93,7 +93,10 @@ pub(super) fn without_noise(name: String, reading: &Reading) -> String {
         rest.starts_with(|c: char| c.is_ascii_uppercase()) && rest.chars().all(|c| c.is_ascii_alphanumeric())
     });
     let is_stock = reading.role == Role::TabList && name == "Tab list";
-    if is_stock || reading.native_role == native::FILLER || is_class && reading.role != Role::Text {
+    if is_stock
+        || reading.native_role == native::FILLER
+        || is_class && (reading.role != Role::Text || name == "GtkLabel")
+    {
         return String::new();
     }
     match name.split_at_checked(name.len() / 2) {

@@ -14,6 +14,7 @@ mod search;
 mod sheet;
 mod states;
 mod table;
+mod used_range;
 mod values;
 
 use std::cell::{Cell, RefCell};
@@ -126,7 +127,9 @@ impl Reader for TreeReader<'_> {
     fn read(&mut self, handles: &[Handle]) -> Result<Vec<Option<Node>>> {
         let Some(first) = handles.first() else { return Ok(Vec::new()) };
         let pass = self.pass.get_or_insert_with(|| {
-            Pass::new(first.native::<Object>().peer.clone(), self.scope, self.deadline)
+            let mut pass = Pass::new(first.native::<Object>().peer.clone(), self.scope, self.deadline);
+            pass.sieve = self.sieve.clone();
+            pass
         });
         // A bulk read leaves out a table's cells, so they say nothing about whether it pays.
         pass.nodes_read +=

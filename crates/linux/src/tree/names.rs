@@ -1,6 +1,6 @@
 //! What a person would call a node.
 
-use computer_use_core::Role;
+use computer_use_core::{Role, cell_name};
 use futures_lite::future::zip;
 
 use super::Pass;
@@ -16,9 +16,7 @@ impl Pass {
         let prefetched = self.prefetched.borrow().get(address).and_then(|item| item.name.clone());
         let name = match (prefetched, reading.object.part) {
             (Some(name), _) => name,
-            (None, Part::Cell(row, column)) if reading.object.context.in_sheet => {
-                super::sheet::cell_name(row, column)
-            }
+            (None, Part::Cell(row, column)) if reading.object.context.in_sheet => cell_name(row, column),
             (None, _) => pipeline.get(address, "Accessible.Name").await.unwrap_or_default(),
         };
         let tidy = |name: String| match self.peer.toolkit {

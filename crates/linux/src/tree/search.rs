@@ -1,5 +1,7 @@
 //! Finds what a search could match in a page or a table by names alone, so that the rest is never read.
 
+use std::collections::BTreeSet;
+
 use computer_use_core::{Role, Sieve};
 use futures_lite::future::zip;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +15,8 @@ use crate::roles;
 
 /// Every native role that we know of is below this.
 const NATIVE_ROLES: u32 = 131;
-const CELLS_AT_ONCE: i32 = 1024;
+const CELLS_AT_ONCE: usize = 1024;
+const SLOW_ROWS: i32 = 500;
 
 /// The native roles that `wanted` accepts, under any parent.
 fn natives(context: Context, wanted: impl Fn(Role) -> bool) -> Vec<u32> {
@@ -132,7 +135,7 @@ impl Pass {
     ) -> Vec<i32> {
         let pipeline = &self.pipeline;
         let name = |address: &Address| pipeline.get::<String>(address, "Accessible.Name");
-        let passes = async |row, column| {
+        let names_at = async |row, column| {
             let cell = pipeline.object(table, "Table.GetAccessibleAt", (row, column)).await?;
             let mut names = vec![name(&cell).await?];
             if names[0].is_empty() {
@@ -140,18 +143,25 @@ impl Pass {
                     join_all(pipeline.children(&cell).await.iter().map(name)).await.into_iter().flatten(),
                 );
             }
-            Some(names.iter().any(|name| sieve.passes(name)))
+            Some(names)
         };
-        let mut kept = Vec::new();
+        // GTK 2 goes through every cell that it has made to make another, so all columns would take minutes.
+        let toolkit = pipeline.get::<String>(&self.peer.root, "Application.ToolkitName").await;
+        let is_slow = toolkit.is_some_and(|name| name.eq_ignore_ascii_case("gail")) && rows > SLOW_ROWS;
+        let (mut kept, mut is_met) = (BTreeSet::new(), false);
         let all: Vec<_> = (0..rows).collect();
-        for batch in all.chunks((CELLS_AT_ONCE / columns.max(1)).max(1) as usize) {
-            let cells = batch.iter().flat_map(|&row| (0..columns).map(move |column| (row, column)));
-            let verdicts = join_all(cells.clone().map(|(row, column)| passes(row, column))).await;
-            kept.extend(
-                cells.zip(verdicts).filter(|(_, passes)| *passes == Some(true)).map(|((row, _), _)| row),
-            );
+        for column in 0..columns {
+            for batch in all.chunks(CELLS_AT_ONCE) {
+                let names = join_all(batch.iter().map(|&row| names_at(row, column))).await;
+                for (&row, names) in batch.iter().zip(names) {
+                    is_met |= names.iter().flatten().any(|name| sieve.is_met_by(name));
+                    kept.extend(names.iter().flatten().any(|name| sieve.passes(name)).then_some(row));
+                }
+            }
+            if is_slow && is_met {
+                break;
+            }
         }
-        kept.dedup();
-        kept
+        kept.into_iter().collect()
     }
 }

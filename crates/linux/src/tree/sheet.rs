@@ -24,24 +24,6 @@ pub(super) struct Slot {
     pub states: Option<NativeStates>,
 }
 
-/// `(3, 0)` is `A4`.
-pub(super) fn cell_name(row: i32, column: i32) -> String {
-    let places = std::iter::successors(Some(column), |rest| (*rest >= 26).then(|| rest / 26 - 1));
-    let letters: Vec<_> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
-    format!("{}{}", String::from_iter(letters.iter().rev()), row + 1)
-}
-
-pub(super) fn cell_position(name: &str) -> Option<(i32, i32)> {
-    let (letters, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
-    let column = letters.bytes().try_fold(0_i32, |column, letter| {
-        column
-            .checked_mul(26)
-            .filter(|_| letter.is_ascii_uppercase())?
-            .checked_add(i32::from(letter - b'A') + 1)
-    })?;
-    Some((digits.parse::<i32>().ok()? - 1, column - 1))
-}
-
 /// The start and size of each line, from one cell of each. A merged cell is longer than its line.
 fn lines(samples: Vec<Option<Rect>>, along: fn(Rect) -> (i32, i32)) -> Option<Vec<(i32, i32)>> {
     let spans: Vec<_> = samples.into_iter().map(|sample| sample.map(along)).collect::<Option<_>>()?;
@@ -133,21 +115,5 @@ impl Pass {
             *self.peer.sheet_cursor.lock() = Some((row, column));
         }
         Some(states)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn cell_names_and_positions_agree() {
-        for (name, position) in
-            [("A4", (3, 0)), ("Z1", (0, 25)), ("AA10", (9, 26)), ("XFD1048576", (1_048_575, 16_383))]
-        {
-            assert_eq!(cell_name(position.0, position.1), name);
-            assert_eq!(cell_position(name), Some(position));
-        }
-        assert_eq!(cell_position("Sheet 1"), None);
     }
 }

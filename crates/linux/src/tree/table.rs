@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use computer_use_core::{Node, Point, Rect, Role, Scope};
+use computer_use_core::{Node, Point, Rect, Role, Scope, cell_position};
 use futures_lite::future::zip;
 
 use super::Pass;
 use super::node::Reading;
 use super::object::{Context, Object, Part};
-use super::sheet::cell_position;
 use crate::dbus::join_all;
 
 /// A table of up to this many cells is read whole without asking what is in view.
@@ -35,6 +34,29 @@ impl Pass {
         let everything = self.scope == Scope::Everything && cells <= MAX_CELLS;
         let could_match =
             |role: Role| role.is_item() || matches!(role, Role::Text | Role::Img | Role::Checkbox);
+        let named = self.sieve.as_ref().filter(|_| context.in_sheet).and_then(|sieve| {
+            sieve.cell.filter(|cell| cell.0 < size.0 && cell.1 < size.1).map(|cell| (cell, sieve.contains))
+        });
+        let cell =
+            |(row, column)| table.object.child(table.address.clone(), Part::Cell(row, column), context);
+        if let Some((position, false)) = named {
+            return node.children.push(cell(position));
+        }
+        if context.in_sheet
+            && self.scope == Scope::Everything
+            && self.sieve.is_none()
+            && let Some(used) = self.used_range(table, size).await
+        {
+            // What is in view can be acted on, filled or not.
+            let (rows, columns) = match extents {
+                Some(area) => self.in_view(table, size, area).await,
+                None => Default::default(),
+            };
+            let rows: BTreeSet<_> = (0..used.0).chain(rows).collect();
+            let columns: BTreeSet<_> = (0..used.1).chain(columns).collect();
+            let cells = rows.iter().flat_map(|&row| columns.iter().map(move |&column| (row, column)));
+            return node.children.extend(cells.map(cell));
+        }
         let (rows, columns) = match (&self.sieve, extents) {
             _ if cells <= SMALL => ((0..size.0).collect(), (0..size.1).collect()),
             (Some(sieve), _) if !sieve.role.is_none_or(could_match) => {
@@ -65,6 +87,7 @@ impl Pass {
             let cells =
                 rows.iter().flat_map(|&row| columns.iter().map(move |&column| Part::Cell(row, column)));
             node.children.extend(cells.map(|cell| child(table.address.clone(), cell)));
+            node.children.extend(named.map(|(position, _)| cell(position)));
         } else {
             node.children.extend(rows.iter().map(|&row| child(table.address.clone(), Part::Row(row))));
             self.columns.borrow_mut().insert(table.address.clone(), columns);

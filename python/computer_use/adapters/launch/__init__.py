@@ -1,10 +1,10 @@
 """Installed apps, and how each system starts them."""
 
-from computer_use.adapters.launch.base import Installed, Launcher
+from computer_use.adapters.launch.base import Installed, Launch, Launcher
 from computer_use.adapters.launch.linux import LinuxLauncher
 from computer_use.adapters.launch.macos import MacLauncher
 
-__all__ = ["Installed", "Launcher", "launcher_for"]
+__all__ = ["Installed", "Launch", "Launcher", "launcher_for"]
 
 
 def launcher_for(backend: str) -> Launcher:

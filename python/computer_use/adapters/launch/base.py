@@ -1,11 +1,14 @@
+import secrets
 import subprocess
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from computer_use.protocol.caller import Caller
+from computer_use.protocol.caller import Caller, lineage_of
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
+
+_MARK = "COMPUTER_USE_LAUNCH"
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,35 @@ class Installed:
     command: tuple[str, ...]
     #: In the words of the freedesktop.org menu specification, such as `TerminalEmulator` or `WebBrowser`.
     categories: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Launch:
+    """One start of a program."""
+
+    process: subprocess.Popen[bytes]
+    #: In the environment of all that it starts, which stays so when they fork away from it.
+    mark: str
+
+    def has_started(self, pid: int) -> bool:
+        import psutil
+
+        if self.process.pid in lineage_of(pid):
+            return True
+        try:
+            return pid > 0 and psutil.Process(pid).environ().get(_MARK) == self.mark
+        except psutil.Error:
+            return False
+
+
+def work_done_by(pid: int) -> float:
+    """Seconds of processor time."""
+    import psutil
+
+    try:
+        return float(sum(psutil.Process(pid).cpu_times()[:2]))
+    except psutil.Error:
+        return 0.0
 
 
 class Launcher:
@@ -41,14 +73,15 @@ class Launcher:
         arguments: Sequence[str],
         environment: Mapping[str, str],
         caller: Caller,
-    ) -> subprocess.Popen[bytes]:
+    ) -> Launch:
         """`arguments` and `environment` are the registry's additions for this app."""
         raise ComputerUseError(ErrorCode.UNSUPPORTED, "Apps cannot be started on this desktop.")
 
 
-def spawn(command: Sequence[str], environ: Mapping[str, str], cwd: Path) -> subprocess.Popen[bytes]:
+def spawn(command: Sequence[str], environ: Mapping[str, str], cwd: Path) -> Launch:
     """Starts a program that outlives us, holds none of our pipes and is told none of our secrets."""
     environ = {name: value for name, value in environ.items() if not name.startswith("COMPUTER_USE_SECRET_")}
+    environ[_MARK] = secrets.token_hex(8)
     nowhere = subprocess.DEVNULL
     try:
         process = subprocess.Popen(
@@ -65,4 +98,4 @@ def spawn(command: Sequence[str], environ: Mapping[str, str], cwd: Path) -> subp
         raise ComputerUseError(ErrorCode.ACTION_FAILED, message, {"delivered": "no"}) from None
     # A child that nobody waits for stays a zombie for as long as the daemon runs.
     threading.Thread(target=process.wait, daemon=True).start()
-    return process
+    return Launch(process, environ[_MARK])

@@ -1,12 +1,11 @@
 import configparser
 import mimetypes
-import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from computer_use import places
-from computer_use.adapters.launch.base import Installed, Launcher, spawn
+from computer_use.adapters.launch.base import Installed, Launch, Launcher, spawn
 from computer_use.adapters.launch.desktop_entries import application_folders, catalogue
 from computer_use.protocol.caller import Caller
 
@@ -44,7 +43,7 @@ class LinuxLauncher(Launcher):
         arguments: Sequence[str],
         environment: Mapping[str, str],
         caller: Caller,
-    ) -> subprocess.Popen[bytes]:
+    ) -> Launch:
         words = list(app.command) if set(app.command) & set(_FILE_CODES) else [*app.command, "%f"]
         command: list[str] = []
         for word in words:

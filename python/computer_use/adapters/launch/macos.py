@@ -5,7 +5,7 @@ from pathlib import Path
 
 from computer_use import places
 from computer_use.adapters.launch.app_bundles import bundles_in, describe
-from computer_use.adapters.launch.base import Installed, Launcher, spawn
+from computer_use.adapters.launch.base import Installed, Launch, Launcher, spawn
 from computer_use.protocol.caller import Caller
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
@@ -65,7 +65,7 @@ class MacLauncher(Launcher):
         arguments: Sequence[str],
         environment: Mapping[str, str],
         caller: Caller,
-    ) -> subprocess.Popen[bytes]:
+    ) -> Launch:
         # The bundle is always named, so that the app that starts is the one that policy judged.
         # Started by `open`, it has its own permissions and none of ours.
         is_bundle = Path(app.command[0]).suffix == ".app"
