@@ -80,3 +80,11 @@ def test_ocr_without_the_extra_names_it(fake, monkeypatch):
     with fails_with("UNSUPPORTED") as caught:
         read_drawn(fake._context(), [fake.windows(APP)[0].id])
     assert 'pip install "computer-use-harness[ocr]"' in caught.value.message
+
+
+def test_an_approval_shows_the_window_that_was_asked_for_and_not_the_screen(tmp_path):
+    (tmp_path / "policy.yaml").write_text(f"rules: [{{id: ask, effect: confirm, app: {APP}}}]")
+    with Computer(fake=True, policy="policy.yaml", approve=lambda _: True) as computer:
+        picture = computer.app(APP).screenshot()
+        assert WITHHELD not in colors(picture)
+        assert colors(computer.screenshot(), picture.area) == {WITHHELD}

@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from computer_use.adapters.ocr import changes
 from computer_use.runtime.ocr import read_drawn
@@ -43,3 +44,33 @@ def test_only_the_windows_own_text_is_read_and_only_where_it_changed(computer, c
     eventually(lambda: read()[-1].text == "Pressed 1 times")
     assert read()[:-1] == moved[:-1]
     assert 0 < max(searched) < window.bounds.height / 4
+
+
+def test_a_label_is_clicked_by_ref_by_keyword_and_by_a_scaled_pictures_pixels(cli, canvas):
+    window, clicked = canvas
+    target = ["--window", window.id]
+
+    def drawn():
+        elements = cli.data("observe", *target, "--ocr")["observation"]["elements"]
+        return {element.get("name"): element for element in elements}
+
+    eventually(lambda: set(LABELS) <= set(drawn()), 60)
+    labels = drawn()
+    cli.data("click", "--ref", labels["Launch rocket"]["id"])
+    result = cli.data("click", *target, "--ocr", "--keyword", "Edit")["result"]
+    assert result["effect"] == "changed"
+
+    shot, bounds = (
+        cli.data("screenshot", *target, "--max-size", 320)["screenshot"],
+        labels["Abort mission"]["bounds"],
+    )
+    x, y = (int((bounds[axis] + 6 - shot["area"][axis]) * shot["scale"]) for axis in "xy")
+    subprocess.run(["xdotool", "windowmove", "--sync", str(window.id), "400", "300"], check=True)
+    data = cli.data("click", "--screenshot", shot["id"], "--x", x, "--y", y, "--screenshots")
+    eventually(lambda: len(clicked()) == 3)
+    assert clicked() == ["Launch rocket", "Edit", "Abort mission"]
+
+    trace = Path(data["tracePath"])
+    recorded = [file for file in trace.with_suffix("").iterdir() if file.stem != shot["id"]]
+    assert {Image.open(file).size for file in recorded} == {(640, 400)}
+    assert all(file.name in trace.read_text("utf-8") for file in recorded)

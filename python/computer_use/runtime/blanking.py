@@ -14,10 +14,12 @@ from computer_use.runtime.panes import PaneFinder
 
 
 class Censor:
-    """For one picture. `admitted` is a window whose `screenshot` has been allowed already."""
+    """For one picture. `approved` is a window and the rule under which its picture has been allowed."""
 
-    def __init__(self, context: Context, admitted: Window | None = None, *, for_text: bool = False) -> None:
-        self._context, self._admitted, self._for_text = context, admitted, for_text
+    def __init__(
+        self, context: Context, approved: tuple[Window, str] | None = None, *, for_text: bool = False
+    ) -> None:
+        self._context, self._approved, self._for_text = context, approved, for_text
         self._apps: dict[int, AppFacts] = {}
         self._verdicts: dict[tuple[int, str, bool], str | None] = {}
         self._panes = PaneFinder(context)
@@ -103,17 +105,20 @@ class Censor:
         return self._verdicts[key]
 
     def _judge(self, window: Window, opaque: bool) -> str | None:
-        policy, looking = (
-            self._context.policy,
-            Facts("observe", self._app(window), window.title, opaque=opaque),
+        facts = Facts("observe", self._app(window), window.title, opaque=opaque)
+        looking = self._context.policy.decide(facts)
+        picturing = self._context.policy.decide(
+            replace(facts, action="screenshot", incidental=self._for_text)
         )
-        if (decision := policy.decide(looking)).status != "allowed":
-            return decision.rule_id
-        decision = policy.decide(replace(looking, action="screenshot"))
-        is_excused = (self._for_text and decision.rule_id == "default") or (
-            decision.status == "confirm-required" and self._admitted and self._admitted.pid == window.pid
-        )
-        return None if decision.status == "allowed" or is_excused else decision.rule_id
+        approved = self._approved[1] if self._approved and self._approved[0].pid == window.pid else None
+        if self._for_text and looking.status == "confirm-required":
+            approved = (
+                looking.rule_id
+            )  # Drawn text is guarded with the tree, by the command that asks for both.
+        for ruling in (looking, picturing):
+            if ruling.status == "blocked" or (ruling.status != "allowed" and ruling.rule_id != approved):
+                return ruling.rule_id
+        return None
 
     def _app(self, window: Window) -> AppFacts:
         if window.id not in self._apps:

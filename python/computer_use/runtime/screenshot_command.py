@@ -31,7 +31,7 @@ def take(context: Context, request: Screenshot, *, keep: bool = True) -> tuple[S
         else:
             step.require(decide_on_screen(context))
         path = _destination(context, step, request.out, scene) if request.out else None
-        censor = Censor(context, window)
+        censor = Censor(context, (window, step.decision.rule_id) if window and step.decision else None)
         capture = censor.capture(window, request.region)
         if scene and window:
             censor.require_shown(window)
