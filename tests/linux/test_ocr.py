@@ -59,6 +59,9 @@ def test_a_label_is_clicked_by_ref_by_keyword_and_by_a_scaled_pictures_pixels(cl
     cli.data("click", "--ref", labels["Launch rocket"]["id"])
     result = cli.data("click", *target, "--ocr", "--keyword", "Edit")["result"]
     assert result["effect"] == "changed"
+    assert cli.data("key", "Escape", *target)["result"]["changes"]["removed"] == []
+    marks = cli.data("screenshot", *target, "--marks", "--out", "marks.png")["screenshot"]["marks"]
+    assert labels["Help"] in marks
 
     shot, bounds = (
         cli.data("screenshot", *target, "--max-size", 320)["screenshot"],

@@ -6,7 +6,7 @@ from computer_use.adapters import Snapshot
 from computer_use.adapters.native import element_of
 from computer_use.policy import AppFacts, Facts
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Acting, Action, Key, Request, Type
+from computer_use.protocol.requests import Acting, Key, Request, Type
 from computer_use.runtime import ocr
 from computer_use.runtime.context import Context
 from computer_use.runtime.observation import Observation
@@ -102,11 +102,11 @@ def facts_of(context: Context, request: Request, app: AppFacts, title: str | Non
 
 
 def _wants_ocr(context: Context, request: Request, window_id: int) -> bool:
-    if ref := getattr(request, "ref", None):
-        return context.adapter.target_of(ref)[2]
-    # A caller who was shown drawn text may act on it by name.
-    is_by_name = isinstance(request, Action) and request.keyword is not None
-    return getattr(request, "ocr", False) or (is_by_name and bool(context.session.read_by_ocr.get(window_id)))
+    if (ref := getattr(request, "ref", None)) and context.adapter.target_of(ref)[2]:
+        return True
+    # A caller who was last shown drawn text may act on it by name, and must not be told that it has gone.
+    goes_on = isinstance(request, Acting) or getattr(request, "marks", False)
+    return getattr(request, "ocr", False) or (goes_on and bool(context.session.read_by_ocr.get(window_id)))
 
 
 def require_whole(seen: Observation) -> Observation:

@@ -11,7 +11,7 @@ pub use image::Image;
 pub use region::Region;
 pub use take::Framing;
 
-use crate::{Element, Rect, Role, Snapshot, Window};
+use crate::{Element, Rect, Role, Snapshot, States, Window};
 
 const WITHHELD: [u8; 3] = [64; 3];
 /// A terminal in a web page is known only by its input field, which is the size of the caret.
@@ -97,6 +97,7 @@ impl Snapshot {
             |test: fn(Role) -> bool| self.lineage(index).skip(1).any(|at| test(self.elements[at].role));
         element.inner.shield.is_none()
             && ((element.role.is_control() && element.role != Role::ScrollBar)
+                || element.states.contains(States::DRAWN)
                 || (element.role.is_item() && !is_in(|role| role.is_row() || role == Role::Grid)))
     }
 
