@@ -324,3 +324,21 @@ def test_both_ends_of_a_drag_are_found_again(fake, replaying):
     for drag, (start, end) in zip(drags, [("Parcel", "Shelf"), ("Shelf", "Van")], strict=True):
         assert drag.element.name == start
         assert named(seen, end).bounds.holds(drag.destination.point.x, drag.destination.point.y)
+
+
+def test_waits_are_replayed_and_looks_are_not(fake, replaying):
+    widgets = [button("Ask", opens=QUESTION), *counter()]
+    _, app = shop(fake, *widgets)
+    app.find("Ask").click()
+    (yes,) = app.find("Yes").wait()
+    app.text()
+    app.ref(yes.id).click()
+    app.ref(yes.id).wait(gone=True)
+    app.find("Count: 0").wait(timeout_ms=0)
+    again, _ = shop(replaying, *widgets)
+    done = replaying.replay(fake.trace_path)
+    assert [step.kind for step in done.steps] == ["click", "wait", "click", "wait", "wait"]
+    assert pressed(again) == ["Ask", "Yes"]
+    again.send("set", id="count", label="Count: 9")
+    with fails_with("TIMEOUT"):
+        replaying.replay(fake.trace_path, first=6)
