@@ -94,7 +94,7 @@ def test_an_app_that_is_stopped(launch, computer):
     assert len(fixture.wait_for("press")) == 1
 
 
-def test_a_dialog_that_the_caller_has_not_seen(launch):
+def test_a_dialog_that_the_caller_has_not_seen(computer, launch):
     fixture, app = launch(button("Go"))
     fixture.send("open", scene=QUESTION)
     # Reads that the caller does not make do not count as showing it the dialog.
@@ -109,7 +109,7 @@ def test_a_dialog_that_the_caller_has_not_seen(launch):
 
 def shows_dialog(app):
     try:
-        return app._computer.policy_check("click", **app._fields, keyword="Yes")
+        return computer.policy_check("click", **app._fields, keyword="Yes")
     except ComputerUseError:
         return False
 

@@ -45,7 +45,7 @@ def marked(app):
     return {cell.name: marks for cell in cells if (marks := [s for s in cell.states if s != "editable"])}
 
 
-def test_calc_shows_its_visible_cells_and_takes_a_click_on_the_right_one(open_app, tmp_path):
+def test_calc_shows_its_visible_cells_and_takes_a_click_on_the_right_one(computer, open_app, tmp_path):
     sheet = write_sheet(
         tmp_path / "stock.fods", [["Item", "Count"], ["鸭子", 12], ["Goose", 30, "two</text:p><text:p>lines"]]
     )
@@ -54,7 +54,7 @@ def test_calc_shows_its_visible_cells_and_takes_a_click_on_the_right_one(open_ap
         lambda: (seen := app.observe(timeout_ms=20_000)) and "A1" in names(seen.elements) and seen, 60
     )
     for dialog in seen.windows[1:]:  # the tip of the day
-        app._computer.app(window=dialog.id).key("Escape")
+        computer.app(window=dialog.id).key("Escape")
     cells = {element.name: element for element in seen.elements if element.role == "cell"}
     assert [cells[name].value for name in ("A1", "A2", "B3", "D9")] == ["Item", "鸭子", "30", ""]
     assert ' A2="鸭子" B2="12"\n' in seen.text()

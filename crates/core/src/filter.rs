@@ -116,6 +116,12 @@ impl Flattener<'_> {
         let end = self.elements.len();
         let (element, inside) = self.elements[position..].split_first_mut().expect("it was just added");
         element.inner.end = end;
+        // Qt does not say that a menu is open.
+        if element.role.is_menu_item()
+            && inside.iter().any(|item| item.role.is_menu_item() && item.is_shown())
+        {
+            element.states = (element.states - States::COLLAPSED) | States::EXPANDED;
+        }
         if element.bounds.is_none() {
             element.bounds = inside.iter().filter_map(|child| child.bounds).reduce(|a, b| a.union(b));
             element.inner.exposed =

@@ -9,6 +9,7 @@ from computer_use.adapters.native import element_of
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.gestures import PRESS, gesture_of, keystroke
 from computer_use.protocol.requests import Menu, Select
+from computer_use.protocol.results import Changes
 from computer_use.runtime.acting import Act
 from computer_use.runtime.consent import LookAgain
 from computer_use.runtime.judging import of_entry
@@ -16,6 +17,7 @@ from computer_use.runtime.observation import Observation
 from computer_use.runtime.settle import EFFECT_WAIT, Goal, Settled, settle
 from computer_use.runtime.subjects import Aimed, aimed_at, resolve_query, resolve_subject
 
+_MOST_NAMED = 50
 _ENTRIES = ("menuitem", "menuitemcheckbox", "menuitemradio", "option", "listitem")
 
 
@@ -29,9 +31,9 @@ def follow(act: Act, action: Menu) -> Settled:
     passed: list[str] = []
     with _closing_on_failure(act, len(action.path)):
         for name in menus:
-            aimed = resolve_query(scene, action, {"keyword": name, "except": passed}, "menu", live=True)
+            aimed = _entry(act, name, passed, "menu")
             passed = _open(act, aimed)
-        aimed = resolve_query(scene, action, {"keyword": item, "except": passed}, "menu", live=True)
+        aimed = _entry(act, item, passed, "menu")
         if not menus and not _role(aimed).startswith("menuitem"):
             raise ComputerUseError(
                 ErrorCode.ELEMENT_NOT_FOUND, f"No menu is called {item!r}. For a button, use `click`."
@@ -57,7 +59,7 @@ def select(act: Act, action: Select) -> Settled:
 
 
 def _choose_in(act: Act, box: Aimed, name: str) -> Settled:
-    scene, goal = act.scene, _shows(box.subject, name)
+    goal = _shows(box.subject, name)
     assert box.portrait.element is not None
     if goal(box.seen.snapshot) is True:
         return act.skip(box)
@@ -71,7 +73,7 @@ def _choose_in(act: Act, box: Aimed, name: str) -> Settled:
                 raise
     with _closing_on_failure(act, 1):
         passed = _open(act, box)
-        entry = resolve_query(scene, act.action, {"keyword": name, "except": passed}, "entry", live=True)
+        entry = _entry(act, name, passed, "entry")
         act.guard(entry, PRESS)
     return act.make(entry, PRESS, goal=goal)
 
@@ -91,6 +93,22 @@ def _shows(combobox: Subject, name: str) -> Goal:
         return None if shown is None else shown or f"The combo box does not show {name!r} as its choice."
 
     return goal
+
+
+def _entry(act: Act, name: str, passed: list[str], purpose: str) -> Aimed:
+    try:
+        return resolve_query(act.scene, act.action, {"keyword": name, "except": passed}, purpose, live=True)
+    except ComputerUseError as error:
+        if error.code != ErrorCode.ELEMENT_NOT_FOUND or not act.scene.is_admitted:
+            raise
+        old = set(passed)
+        there = [
+            e.name for e in act.scene.look().elements if e.role in _ENTRIES and e.name and e.id not in old
+        ]
+        if not there:
+            raise
+        message = f"No entry is called {name!r}. There are: {', '.join(map(repr, there[:_MOST_NAMED]))}."
+        raise ComputerUseError(error.code, message, {"entries": there}) from None
 
 
 def _role(aimed: Aimed) -> str:
@@ -134,6 +152,7 @@ def _close(act: Act, depth: int) -> None:
     if first is None or act.step.delivered == "no":
         return
     seen = scene.look()
+    was_open = _new_entries(first, seen)
     for _ in range(depth):
         # With no menu open, Escape would cancel a dialog.
         if not _new_entries(first, seen) or element_of(seen.snapshot.modal()) != element_of(
@@ -143,8 +162,14 @@ def _close(act: Act, depth: int) -> None:
         act.step.intend({"kind": "key", "key": "escape"}, undoing=True)
         delivery = scene.view.deliver(seen.snapshot.whole(), keystroke("escape"), None)
         seen = settle(scene, seen, delivery, EFFECT_WAIT, _has_fewer_than(len(seen.snapshot))).after
-    if not seen.snapshot.changes_since(first.snapshot).significant:
-        act.step.delivered = "no"  # All is as it was, so the command can be repeated.
+    changes = Changes.model_validate_json(seen.snapshot.changes_since(first.snapshot).json)
+    if (
+        was_open
+        and not _new_entries(first, seen)
+        and not changes.opened_windows
+        and len(seen.windows) == len(first.windows)
+    ):
+        act.step.delivered = "no"  # It only opened menus, so it can be repeated.
 
 
 def _has_fewer_than(count: int) -> Goal:

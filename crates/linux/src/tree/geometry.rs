@@ -71,10 +71,11 @@ impl Pass {
         node.clips = node.scrolls
             || native_role == native::VIEWPORT
             || self.peer.toolkit == Toolkit::Qt && role == Role::Generic;
+        let is_popover = self.peer.toolkit == Toolkit::Gtk4 && !role.is_control();
         node.floats = !context.in_web
             && (role == Role::Menu
                 || context.parent_role == native::MENU
-                || role.is_collection() && context.parent_role == native::COMBO_BOX);
+                || context.parent_role == native::COMBO_BOX && (role.is_collection() || is_popover));
         context.in_scroller |= node.scrolls;
         // No scrolling shows the page of a GTK tab that is not in front.
         if role == Role::Tab && !context.in_web && !reading.native.contains(NativeStates::SELECTED) {
