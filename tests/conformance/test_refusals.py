@@ -1,6 +1,8 @@
 """Each way in which an action can be wrong has its own error, and sends nothing."""
 
 from computer_use import ComputerUseError
+from computer_use.protocol.requests import Click
+from computer_use.runtime import rehearsal
 from tests.checks import eventually, fails_with, named, names
 from tests.conformance.widgets import QUESTION, button, label, rows, textbox
 
@@ -94,7 +96,7 @@ def test_an_app_that_is_stopped(launch, computer):
     assert len(fixture.wait_for("press")) == 1
 
 
-def test_a_dialog_that_the_caller_has_not_seen(computer, launch):
+def test_a_dialog_that_the_caller_has_not_seen(launch):
     fixture, app = launch(button("Go"))
     fixture.send("open", scene=QUESTION)
     # Reads that the caller does not make do not count as showing it the dialog.
@@ -109,7 +111,7 @@ def test_a_dialog_that_the_caller_has_not_seen(computer, launch):
 
 def shows_dialog(app):
     try:
-        return computer.policy_check("click", **app._fields, keyword="Yes")
+        return rehearsal.check(app._context(), Click.of(**app._fields, keyword="Yes"))
     except ComputerUseError:
         return False
 

@@ -107,7 +107,7 @@ impl Mac {
     }
 
     pub fn act(&self, subject: Subject, action: Value, route: Option<Route>) -> Result<Delivery> {
-        self.desktop.deliver(&self.look, subject, &serde_json::from_value(action).unwrap(), route)
+        self.desktop.deliver(&self.look, subject, None, &serde_json::from_value(action).unwrap(), route)
     }
 
     pub fn click(&self, name: &str) -> Result<Delivery> {
@@ -124,5 +124,5 @@ impl Mac {
 }
 
 pub fn click() -> Value {
-    json!({"kind": "click", "count": 1})
+    json!({"kind": "click", "button": "left", "count": 1})
 }
