@@ -24,5 +24,7 @@ pub(crate) fn detached<T: Send>(
     py: Python,
     job: impl Send + FnOnce() -> computer_use_core::Result<T>,
 ) -> PyResult<T> {
-    py.detach(job).map_err(raise)
+    let outcome = py.detach(job);
+    crate::interrupt::reraise()?;
+    outcome.map_err(raise)
 }

@@ -33,7 +33,8 @@ impl Delivery {
     }
 }
 
-fn open_backend(name: &str) -> core::Result<(Arc<dyn Backend>, Script)> {
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+fn open_backend(name: &str, clipboard_holder: Vec<String>) -> core::Result<(Arc<dyn Backend>, Script)> {
     let unsupported = |what: &str| Error::new(Code::Unsupported, what);
     let unscripted: Script = Box::new(move |_, _| Err(unsupported("Only the fake desktop takes scripts.")));
     match name {
@@ -42,7 +43,7 @@ fn open_backend(name: &str) -> core::Result<(Arc<dyn Backend>, Script)> {
             Ok((backend.clone(), Box::new(move |pid, command| backend.script(pid, command))))
         }
         #[cfg(target_os = "linux")]
-        "linux" => Ok((Arc::new(computer_use_linux::LinuxBackend::default()), unscripted)),
+        "linux" => Ok((Arc::new(computer_use_linux::LinuxBackend::new(clipboard_holder)), unscripted)),
         #[cfg(target_os = "macos")]
         "macos" => Ok((Arc::new(computer_use_macos::MacBackend::default()), unscripted)),
         #[cfg(feature = "macos-sim")]
@@ -57,9 +58,34 @@ fn open_backend(name: &str) -> core::Result<(Arc<dyn Backend>, Script)> {
 #[pymethods]
 impl Desktop {
     #[new]
-    fn new(backend: &str, ref_counter: PathBuf, input_lock: PathBuf, stop_flag: PathBuf) -> PyResult<Self> {
-        let (backend, script) = open_backend(backend).map_err(raise)?;
-        Ok(Self { inner: core::Desktop::new(backend, &ref_counter, &input_lock, &stop_flag), script })
+    fn new(
+        backend: &str,
+        ref_counter: PathBuf,
+        input_lock: PathBuf,
+        stop_flag: PathBuf,
+        clipboard_holder: Vec<String>,
+        has_left: Py<PyAny>,
+    ) -> PyResult<Self> {
+        let (backend, script) = open_backend(backend, clipboard_holder).map_err(raise)?;
+        let inner = core::Desktop::new(backend, &ref_counter, &input_lock, &stop_flag);
+        Ok(Self { inner: inner.interruptible(move || crate::interrupt::is_abandoned(&has_left)), script })
+    }
+
+    fn recover_input(&self, py: Python) -> PyResult<()> {
+        detached(py, || self.inner.recover_input())
+    }
+
+    fn arrange(&self, py: Python, look: &str, wanted: &str) -> PyResult<&'static str> {
+        let (look, wanted) = (from_json(look)?, from_json(wanted)?);
+        detached(py, || self.inner.arrange(&look, wanted))
+    }
+
+    fn read_clipboard(&self, py: Python, timeout_ms: Option<u64>) -> PyResult<Option<String>> {
+        detached(py, || self.inner.read_clipboard(timeout_ms))
+    }
+
+    fn write_clipboard(&self, py: Python, text: &str, timeout_ms: Option<u64>) -> PyResult<()> {
+        detached(py, || self.inner.write_clipboard(text, timeout_ms))
     }
 
     fn script(&self, py: Python, pid: Pid, command: &str) -> PyResult<String> {
@@ -183,7 +209,9 @@ impl Desktop {
     }
 
     fn require_not_stopped(&self) -> PyResult<()> {
-        self.inner.require_not_stopped().map_err(raise)
+        let outcome = self.inner.require_not_stopped();
+        crate::interrupt::reraise()?;
+        outcome.map_err(raise)
     }
 
     fn activate(&self, py: Python, look: &str, subject: &Subject, route: &str) -> PyResult<()> {

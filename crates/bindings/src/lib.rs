@@ -3,6 +3,7 @@
 
 mod convert;
 mod desktop;
+mod interrupt;
 mod picture;
 mod snapshot;
 
@@ -19,6 +20,13 @@ mod _core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The whole life of the process that keeps an X11 clipboard's contents.
+    #[pyo3::pyfunction]
+    fn hold_clipboard() {
+        #[cfg(target_os = "linux")]
+        computer_use_linux::hold_clipboard();
+    }
 
     #[pyo3::pyfunction]
     fn role_name(name: String) -> pyo3::PyResult<&'static str> {

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::{Activity, App, Deadline, Handle, Input, Modifiers, Node, Pid, Point, Rect, Result, Route};
+use crate::{Arrangement, ClipboardLoan, Held};
 use crate::{Chord, Image, Layer, Region, Stack};
 use crate::{Sieve, Surface, Window, WindowId};
 
@@ -85,6 +86,28 @@ pub trait Backend: Send + Sync {
 
     /// Sends one gesture and returns the name of the method used.
     fn send(&self, window: &Window, route: Route, input: &Input, deadline: Deadline) -> Result<&'static str>;
+
+    /// Follows the last [`Backend::send`] of a gesture, failed or not. Long text is sent in pieces.
+    fn finish_input(&self, _deadline: Deadline) -> Result<()> {
+        Ok(())
+    }
+
+    /// Lets go of what a process that died in the middle of a gesture had hold of.
+    fn release(&self, _held: Held) -> Result<()> {
+        Ok(())
+    }
+
+    /// Asks for the change and returns the name of the method used. The core checks the outcome.
+    fn arrange(&self, window: &Window, wanted: Arrangement) -> Result<&'static str>;
+
+    /// `None` if the clipboard holds no text.
+    fn clipboard_text(&self, deadline: Deadline) -> Result<Option<String>>;
+
+    /// The text stays there after this process has ended.
+    fn set_clipboard_text(&self, text: &str) -> Result<()>;
+
+    /// Puts text on the clipboard for `reader` to paste. Fails, changing nothing, unless all can be put back.
+    fn lend_clipboard(&self, text: &str, reader: Pid) -> Result<Box<dyn ClipboardLoan + '_>>;
 
     /// All that is being drawn, pop-ups too.
     fn stack(&self) -> Result<Stack>;

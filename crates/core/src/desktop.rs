@@ -20,6 +20,7 @@ pub struct Desktop {
     pub(crate) cache: Cache,
     pub(crate) input_lock: PathBuf,
     stop_flag: PathBuf,
+    is_abandoned: Box<dyn Fn() -> bool + Send + Sync>,
 }
 
 /// What to look at, and under which limits.
@@ -47,7 +48,13 @@ impl Desktop {
             refs: Mutex::new(Refs::new(counter.to_owned())),
             input_lock: input_lock.to_owned(),
             stop_flag: stop_flag.to_owned(),
+            is_abandoned: Box::new(|| false),
         }
+    }
+
+    /// `is_abandoned` is asked, on the calling thread, whether the caller has given up, as with Ctrl-C.
+    pub fn interruptible(self, is_abandoned: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { is_abandoned: Box::new(is_abandoned), ..self }
     }
 
     /// Asked before each piece of input, so that `stop` halts an action that is under way.
@@ -55,6 +62,9 @@ impl Desktop {
         if self.stop_flag.exists() {
             let message = "A person has stopped all agents on this desktop. Only they can `resume`.";
             return Err(Error::new(Code::Stopped, message));
+        }
+        if (self.is_abandoned)() {
+            return Err(Error::new(Code::Stopped, "The command was interrupted."));
         }
         Ok(())
     }

@@ -62,6 +62,10 @@ impl Error {
         )
     }
 
+    pub fn focus_lost() -> Self {
+        Self::new(Code::FocusLost, "The window lost the keyboard.")
+    }
+
     pub fn delivered(mut self, delivered: Delivered) -> Self {
         self.delivered = delivered;
         self

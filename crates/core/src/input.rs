@@ -14,7 +14,7 @@ pub enum Route {
     GlobalHid,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Button {
     Left,
@@ -49,7 +49,27 @@ pub enum Input<'a> {
     Text(&'a str),
 }
 
+/// What a gesture holds down for a while, and would leave down if its process died.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Held {
+    /// The bits of [`Modifiers`].
+    pub modifiers: u8,
+    /// The button, and where it was pressed.
+    pub button: Option<(Button, Point)>,
+}
+
 impl Input<'_> {
+    pub(crate) fn held(&self) -> Held {
+        match *self {
+            Self::Click { at, button, modifiers, .. } => {
+                Held { modifiers: modifiers.bits(), button: Some((button, at)) }
+            }
+            Self::Drag { from, .. } => Held { modifiers: 0, button: Some((Button::Left, from)) },
+            Self::Chord(chord) => Held { modifiers: chord.modifiers.bits(), button: None },
+            Self::Move { .. } | Self::Scroll { .. } | Self::Text(_) => Held::default(),
+        }
+    }
+
     /// Where the gesture starts, if it uses the pointer.
     pub fn point(&self) -> Option<Point> {
         match *self {

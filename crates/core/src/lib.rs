@@ -3,9 +3,11 @@
 //! A [`Backend`] only reads, acts and reports. [`Desktop`] builds the product on top of one.
 
 mod activity;
+mod arrange;
 mod backend;
 mod cache;
 mod cell_names;
+mod clipboard;
 mod deadline;
 mod deliver;
 mod desktop;
@@ -39,14 +41,17 @@ mod snapshot;
 mod state;
 mod subject;
 mod tables;
+mod turn;
 mod walk;
 mod window;
 
 pub use activity::Activity;
+pub use arrange::Arrangement;
 pub use backend::{
     Backend, Check, CheckStatus, Performed, Reader, Root, Scope, Semantic, Shortcuts, Stamp, TextState,
 };
 pub use cell_names::{cell_name, cell_position};
+pub use clipboard::ClipboardLoan;
 pub use deadline::Deadline;
 pub use deliver::{Action, Delivery, Evidence, ReadBack};
 pub use desktop::{Desktop, Look};
@@ -58,7 +63,7 @@ pub use find::Query;
 pub use gaps::{Gap, GapCode};
 pub use geometry::{Point, Rect};
 pub use handle::Handle;
-pub use input::{Button, Input, Route};
+pub use input::{Button, Held, Input, Route};
 pub use keys::{Chord, Key, Modifiers, NamedKey};
 pub use node::{Node, Presence};
 pub use picture::{Framing, Image, Layer, Picture, Region, Stack};

@@ -1,11 +1,13 @@
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Error, Handle, Image, Input, Performed, Pid,
 };
+use computer_use_core::{Arrangement, ClipboardLoan};
 use computer_use_core::{Layer, Rect, Region, Shortcuts, Stack};
 use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
 
+use crate::desktop::Loan;
 use crate::tree::FakeReader;
 use crate::{Kind, Part, World};
 
@@ -140,7 +142,7 @@ impl Backend for FakeBackend {
     }
 
     fn has_keyboard(&self, window: &Window, _: Route) -> Result<bool> {
-        Ok(self.world().windows.first().is_some_and(|front| front.id == window.id))
+        Ok(self.world().windows.first().is_some_and(|front| front.id == window.id && !front.minimized))
     }
 
     fn surface_at(&self, point: Point) -> Result<Option<Surface>> {
@@ -153,6 +155,24 @@ impl Backend for FakeBackend {
             _ => world.receive(window.id, input),
         });
         Ok("fake.input")
+    }
+
+    fn arrange(&self, window: &Window, wanted: Arrangement) -> Result<&'static str> {
+        self.change(|world| world.arrange(window.id, wanted));
+        Ok("fake.window")
+    }
+
+    fn clipboard_text(&self, _: Deadline) -> Result<Option<String>> {
+        Ok(self.world().clipboard.clone())
+    }
+
+    fn set_clipboard_text(&self, text: &str) -> Result<()> {
+        self.world().clipboard = Some(text.to_owned());
+        Ok(())
+    }
+
+    fn lend_clipboard(&self, text: &str, _: Pid) -> Result<Box<dyn ClipboardLoan + '_>> {
+        Ok(Box::new(Loan { world: &self.world, earlier: self.world().clipboard.replace(text.to_owned()) }))
     }
 
     fn stack(&self) -> Result<Stack> {

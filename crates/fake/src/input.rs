@@ -84,6 +84,9 @@ impl World {
         let command = chord.modifiers.intersects(Modifiers::CTRL | Modifiers::META);
         match key {
             Key::Char('a') if command => widget.selection = 0..end,
+            Key::Char('v') if command && kind.holds_text() => {
+                self.edit(uid, selection, &self.clipboard.clone().unwrap_or_default());
+            }
             _ if command => {}
             Key::Named(NamedKey::Space | NamedKey::Enter) if !kind.holds_text() => {
                 self.press(Part::Widget(uid))

@@ -57,7 +57,7 @@ impl World {
     }
 
     pub fn window_at(&self, point: Point) -> Option<&FakeWindow> {
-        self.windows.iter().find(|window| window.bounds.contains(point))
+        self.windows.iter().find(|window| !window.minimized && window.bounds.contains(point))
     }
 
     /// The innermost part of a window at a point.

@@ -4,6 +4,7 @@
 
 mod actions;
 mod backend;
+mod desktop;
 mod input;
 mod layout;
 mod paint;

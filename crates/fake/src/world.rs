@@ -61,6 +61,7 @@ pub struct FakeWindow {
     pub widgets: Vec<Uid>,
     pub focus: Option<Uid>,
     pub open_menu: Option<Uid>,
+    pub minimized: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -79,6 +80,7 @@ pub struct World {
     /// Front first. The first one has the keyboard.
     pub windows: Vec<FakeWindow>,
     pub widgets: HashMap<Uid, Widget>,
+    pub clipboard: Option<String>,
     pub(crate) due_dialogs: Vec<(Instant, WindowId, Scene)>,
     last_uid: Uid,
 }
@@ -128,7 +130,8 @@ impl World {
             pid: window.pid,
             title: window.title.clone(),
             bounds: window.bounds,
-            active: depth == 0,
+            active: depth == 0 && !window.minimized,
+            minimized: window.minimized,
             modal: window.owner.is_some(),
             owner: window.owner,
             ..Window::default()
@@ -139,6 +142,7 @@ impl World {
     /// Brings a window to the front, with its dialogs above it.
     pub fn raise(&mut self, id: WindowId) {
         self.windows.sort_by_key(|window| window.id != id);
+        self.window_mut(id).into_iter().for_each(|window| window.minimized = false);
         if let Some(dialog) = self.dialog_of(id) {
             self.raise(dialog);
         }
@@ -172,8 +176,20 @@ impl World {
         let bounds = Rect::new(20 + offset, 20 + offset, 640, if owner.is_some() { 240 } else { 800 });
         let widgets = scene.widgets.iter().map(|spec| self.build(spec, id, None)).collect();
         let title = scene.title.clone();
-        self.windows
-            .insert(0, FakeWindow { id, pid, title, bounds, owner, widgets, focus: None, open_menu: None });
+        self.windows.insert(
+            0,
+            FakeWindow {
+                id,
+                pid,
+                title,
+                bounds,
+                owner,
+                widgets,
+                focus: None,
+                open_menu: None,
+                minimized: false,
+            },
+        );
     }
 
     pub(crate) fn build(&mut self, spec: &Spec, window: WindowId, parent: Option<Uid>) -> Uid {

@@ -3,16 +3,20 @@ use std::sync::Arc;
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Handle, Image, Input, Performed, Pid, Point,
 };
+use computer_use_core::{Arrangement, ClipboardLoan, Held};
 use computer_use_core::{Layer, Rect, Region, Shortcuts, Stack};
 use computer_use_core::{Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 use parking_lot::Mutex;
 
 use crate::atspi::Bus;
+use crate::clipboard::{self, Holder};
 use crate::tree::{Object, TreeReader};
 use crate::x11::{Display, attempt};
 use crate::{actions, apps, capture, checks, cover, freshness, input, text, wayland};
+use crate::{held, keyboard};
 
 const INPUT: &str = "pointer and key input";
+const CLIPBOARD: &str = "the clipboard";
 
 /// Connects on first use, and again if the desktop has been restarted since.
 #[derive(Default)]
@@ -21,6 +25,7 @@ pub struct LinuxBackend {
     bus: Mutex<Option<Arc<Bus>>>,
     wayland_windows: wayland::WindowList,
     activity: Arc<Activity>,
+    clipboard_holder: Vec<String>,
 }
 
 fn connected<T>(
@@ -36,6 +41,11 @@ fn connected<T>(
 }
 
 impl LinuxBackend {
+    /// `clipboard_holder` is a command that calls [`crate::hold_clipboard`].
+    pub fn new(clipboard_holder: Vec<String>) -> Self {
+        Self { clipboard_holder, ..Self::default() }
+    }
+
     pub(crate) fn display_unless_wayland(&self) -> Result<Option<Arc<Display>>> {
         if std::env::var_os("WAYLAND_DISPLAY").is_some_and(|name| !name.is_empty()) {
             return Ok(None);
@@ -148,6 +158,31 @@ impl Backend for LinuxBackend {
     fn send(&self, window: &Window, _: Route, input: &Input, deadline: Deadline) -> Result<&'static str> {
         apps::require_running(window.pid)?;
         input::send(&*self.x11(INPUT)?, window, input, deadline).map(|()| "XTEST")
+    }
+
+    fn finish_input(&self, deadline: Deadline) -> Result<()> {
+        attempt(|| keyboard::finish(&*self.x11(INPUT)?, deadline))
+    }
+
+    fn release(&self, held: Held) -> Result<()> {
+        attempt(|| held::release(&*self.x11(INPUT)?, held))
+    }
+
+    fn arrange(&self, window: &Window, wanted: Arrangement) -> Result<&'static str> {
+        self.x11("arranging windows")?.arrange(window, wanted)
+    }
+
+    fn clipboard_text(&self, deadline: Deadline) -> Result<Option<String>> {
+        self.x11(CLIPBOARD).and_then(|_| clipboard::text(deadline))
+    }
+
+    fn set_clipboard_text(&self, text: &str) -> Result<()> {
+        self.x11(CLIPBOARD).and_then(|_| Holder::start(&self.clipboard_holder, text, None)).map(drop)
+    }
+
+    fn lend_clipboard(&self, text: &str, reader: Pid) -> Result<Box<dyn ClipboardLoan + '_>> {
+        self.x11(CLIPBOARD)?;
+        Ok(Box::new(Holder::start(&self.clipboard_holder, text, Some(reader))?))
     }
 
     fn stack(&self) -> Result<Stack> {

@@ -54,7 +54,7 @@ fn input(backend: &LinuxBackend) -> Result<String> {
             )
         };
         let version = display.connection.xtest_get_version(2, 2).map_err(missing)?.reply()?;
-        Keymap::take(&display)?.modifier_keys(computer_use_core::Modifiers::CTRL)?;
+        Keymap::read(&display)?.modifier_keys(computer_use_core::Modifiers::CTRL)?;
         Ok(format!(
             "XTEST {}.{} answers, and the keyboard layout can be read.",
             version.major_version, version.minor_version

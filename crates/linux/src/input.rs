@@ -1,23 +1,25 @@
 //! Pointer and key events through XTEST. Toolkits ignore events that are merely sent to a window.
 
-use computer_use_core::{Button, Deadline, Delivered, Error, Input, Key, Modifiers, Point, Result, Window};
-use x11rb::CURRENT_TIME;
-use x11rb::protocol::xproto::{
-    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
-};
-use x11rb::protocol::xtest::ConnectionExt;
+use std::collections::BTreeSet;
 
-use crate::keymap::{Keymap, symbol};
+use computer_use_core::{Button, Code, Deadline, Delivered, Error, Input, Modifiers, Point, Result, Window};
+use x11rb::CURRENT_TIME;
+use x11rb::protocol::xkb::{ConnectionExt as _, GetStateReply};
+use x11rb::protocol::xproto::{BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, KEY_PRESS_EVENT, KEY_RELEASE_EVENT};
+use x11rb::protocol::xproto::{ConnectionExt as _, Keycode, MOTION_NOTIFY_EVENT, ModMask};
+use x11rb::protocol::xtest::ConnectionExt as _;
+
+use crate::capture::holding_still;
+use crate::held::{Changes, set_locks};
+use crate::keymap::{KEYBOARD, Keymap};
 use crate::x11::{Display, XResult, attempt};
 
-/// Toolkits start a drag only after several moves.
-const DRAG_STEPS: i32 = 10;
-const DRAG_STEP_READ_WITHIN: std::time::Duration = std::time::Duration::from_millis(30);
+const NUM_LOCK: ModMask = ModMask::M2;
 
-struct Gesture<'a> {
-    display: &'a Display,
-    window: &'a Window,
-    deadline: Deadline,
+pub(crate) struct Gesture<'a> {
+    pub display: &'a Display,
+    pub window: &'a Window,
+    pub deadline: Deadline,
 }
 
 pub(crate) fn send(display: &Display, window: &Window, input: &Input, deadline: Deadline) -> Result<()> {
@@ -25,35 +27,31 @@ pub(crate) fn send(display: &Display, window: &Window, input: &Input, deadline: 
     attempt(|| {
         match *input {
             Input::Click { at, button, count, modifiers } => gesture.click(at, button, count, modifiers)?,
-            Input::Move { at } => gesture.move_to(at)?,
+            Input::Move { at } => gesture.alone(|_| display.move_to(at))?,
             Input::Drag { from, to } => gesture.drag(from, to)?,
-            Input::Scroll { at, dx, dy } => {
-                gesture.move_to(at)?;
+            Input::Scroll { at, dx, dy } => gesture.alone(|_| {
+                display.move_to(at)?;
                 gesture.tap_button(if dy < 0 { 4 } else { 5 }, dy.unsigned_abs())?;
-                gesture.tap_button(if dx < 0 { 6 } else { 7 }, dx.unsigned_abs())?;
-            }
-            Input::Chord(chord) => gesture.keys(chord.modifiers, chord.key)?,
-            Input::Text(text) => gesture.keys(Modifiers::empty(), text.chars().map(Key::Char))?,
+                gesture.tap_button(if dx < 0 { 6 } else { 7 }, dx.unsigned_abs())
+            })?,
+            Input::Chord(chord) => gesture.chord(chord)?,
+            Input::Text(text) => gesture.text(text)?,
         }
         display.sync()
     })
-    .map_err(|error| {
-        if error.code == computer_use_core::Code::Unsupported {
-            error
-        } else {
-            error.delivered(Delivered::Unknown)
-        }
+    .map_err(|error| match error.code {
+        Code::DesktopUnavailable => error.delivered(Delivered::Unknown),
+        _ => error,
     })
 }
 
-impl Gesture<'_> {
-    fn emit(&self, kind: u8, detail: u8, at: Point) -> XResult<()> {
-        let display = self.display;
-        display.connection.xtest_fake_input(
+impl Display {
+    pub fn emit(&self, kind: u8, detail: u8, at: Point) -> XResult<()> {
+        self.connection.xtest_fake_input(
             kind,
             detail,
             CURRENT_TIME,
-            display.root,
+            self.root,
             at.x as i16,
             at.y as i16,
             0,
@@ -61,83 +59,83 @@ impl Gesture<'_> {
         Ok(())
     }
 
-    fn move_to(&self, point: Point) -> XResult<()> {
+    pub fn move_to(&self, point: Point) -> XResult<()> {
         self.emit(MOTION_NOTIFY_EVENT, 0, point)
+    }
+
+    /// The physical button that the server turns into this one, which differs for a left-handed user.
+    pub fn physical(&self, button: Button) -> XResult<u8> {
+        let logical = button as u8 + 1;
+        let mapping = self.connection.get_pointer_mapping()?.reply()?.map;
+        Ok(mapping.iter().position(|&mapped| mapped == logical).map_or(logical, |index| index as u8 + 1))
+    }
+}
+
+impl Gesture<'_> {
+    /// Runs `job` at a moment when nobody holds a modifier or a button, and nothing can move the focus.
+    /// It is given the locks that would change what keys mean, and must not wait for any app.
+    pub fn alone(&self, job: impl FnOnce(u8) -> XResult<()>) -> XResult<()> {
+        let display = self.display;
+        let is_free = |state: &GetStateReply| {
+            u16::from(state.base_mods | state.latched_mods) | u16::from(state.ptr_btn_state) == 0
+        };
+        let mut job = Some(job);
+        let mut try_now = || {
+            let state = display.connection.xkb_get_state(KEYBOARD)?.reply()?;
+            let locks = u16::from(state.locked_mods.remove(NUM_LOCK)) as u8;
+            job.take_if(|_| is_free(&state)).map_or(Ok(false), |job| job(locks).map(|()| true))
+        };
+        let patience = Deadline::default().patience();
+        if display
+            .activity
+            .until(self.window.pid, patience, || attempt(|| holding_still(display, &mut try_now)))?
+        {
+            return Ok(());
+        }
+        // Lifting another's key and pressing it again could leave it down for good.
+        let message = "Someone is holding a modifier key or a mouse button, which would change this input. \
+                       Try again once it is let go.";
+        Err(Error::new(Code::ActionFailed, message).into())
+    }
+
+    /// Runs `job`, which presses `keys`, with `locks` off and a note of both on the server.
+    pub fn noting(
+        &self,
+        changes: &mut Changes,
+        locks: u8,
+        keys: &[Keycode],
+        job: impl FnOnce() -> XResult<()>,
+    ) -> XResult<()> {
+        (changes.locks, changes.pressed) = (locks, keys.iter().copied().collect());
+        changes.write(self.display)?;
+        set_locks(self.display, locks, false)?;
+        let outcome = job();
+        set_locks(self.display, locks, true)?;
+        (changes.locks, changes.pressed) = (0, BTreeSet::new());
+        changes.write(self.display).and(outcome)
     }
 
     fn tap_button(&self, button: u8, times: u32) -> XResult<()> {
         let events = (0..times).flat_map(|_| [BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT]);
-        events.into_iter().try_for_each(|kind| self.emit(kind, button, Point::default()))
+        events.into_iter().try_for_each(|kind| self.display.emit(kind, button, Point::default()))
     }
 
-    /// Nothing between the presses and the releases waits for a reply, so they leave in one write.
-    fn holding(&self, keys: &[u8], job: impl FnOnce() -> XResult<()>) -> XResult<()> {
-        keys.iter().try_for_each(|&code| self.emit(KEY_PRESS_EVENT, code, Point::default()))?;
+    /// Nothing between the presses and the releases waits for a reply, so they leave together.
+    pub fn holding(&self, keys: &[Keycode], job: impl FnOnce() -> XResult<()>) -> XResult<()> {
+        let emit = |kind, code| self.display.emit(kind, code, Point::default());
+        keys.iter().try_for_each(|&code| emit(KEY_PRESS_EVENT, code))?;
         let outcome = job();
-        keys.iter().rev().try_for_each(|&code| self.emit(KEY_RELEASE_EVENT, code, Point::default()))?;
+        keys.iter().rev().try_for_each(|&code| emit(KEY_RELEASE_EVENT, code))?;
         outcome
     }
 
-    /// The physical button that the server turns into this one, which differs for a left-handed user.
-    fn physical(&self, button: Button) -> XResult<u8> {
-        use x11rb::protocol::xproto::ConnectionExt;
-        let logical = button as u8 + 1;
-        let mapping = self.display.connection.get_pointer_mapping()?.reply()?.map;
-        Ok(mapping.iter().position(|&mapped| mapped == logical).map_or(logical, |index| index as u8 + 1))
-    }
-
     fn click(&self, at: Point, button: Button, count: u8, modifiers: Modifiers) -> XResult<()> {
-        let held = if modifiers.is_empty() {
-            Vec::new()
-        } else {
-            Keymap::take(self.display)?.modifier_keys(modifiers)?
-        };
-        let button = self.physical(button)?;
-        self.move_to(at)?;
-        self.holding(&held, || self.tap_button(button, count.into()))
-    }
-
-    fn drag(&self, from: Point, to: Point) -> XResult<()> {
-        let button = self.physical(Button::Left)?;
-        self.move_to(from)?;
-        self.emit(BUTTON_PRESS_EVENT, button, from)?;
-        let along = |start: i32, end: i32, step: i32| start + (end - start) * step / DRAG_STEPS;
-        let moved = (1..=DRAG_STEPS).try_for_each(|step| {
-            self.move_to(Point { x: along(from.x, to.x, step), y: along(from.y, to.y, step) })?;
-            self.display.wait_until_read(self.window, DRAG_STEP_READ_WITHIN).map(drop)
-        });
-        self.emit(BUTTON_RELEASE_EVENT, button, to).and(moved)
-    }
-
-    fn keys(&self, modifiers: Modifiers, keys: impl IntoIterator<Item = Key>) -> XResult<()> {
-        let mut keymap = Keymap::take(self.display)?;
-        let mut symbols = keys.into_iter().map(symbol).peekable();
-        if symbols.peek().is_none() {
-            return self.holding(&keymap.modifier_keys(modifiers)?, || Ok(()));
+        let button = self.display.physical(button)?;
+        let click = || self.display.move_to(at).and_then(|()| self.tap_button(button, count.into()));
+        if modifiers.is_empty() {
+            return self.alone(|_| click());
         }
-        while symbols.peek().is_some() {
-            let mut strokes = Vec::new();
-            while let Some(stroke) = symbols.peek().map(|&next| keymap.stroke(next)).transpose()?.flatten() {
-                strokes.push(stroke);
-                symbols.next();
-            }
-            for stroke in strokes {
-                let mut held = keymap.modifier_keys(if stroke.shifted {
-                    modifiers | Modifiers::SHIFT
-                } else {
-                    modifiers
-                })?;
-                held.push(stroke.code);
-                self.holding(&held, || Ok(()))?;
-            }
-            // An app looks a key up when it reads the event, so the key must still be borrowed then.
-            if keymap.has_borrowed()
-                && !self.display.wait_until_read(self.window, self.deadline.patience())?
-            {
-                return Err(Error::unresponsive().into());
-            }
-            keymap.give_back()?;
-        }
-        Ok(())
+        let held = Keymap::read(self.display)?.modifier_keys(modifiers)?;
+        self.alone(|_| self.noting(&mut Changes::default(), 0, &held, || self.holding(&held, click)))
     }
 }

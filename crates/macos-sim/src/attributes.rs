@@ -67,6 +67,7 @@ impl State {
             ("AXSubrole", Ui::CloseButton(_)) => Some(text("AXCloseButton")),
             ("AXTitle", Ui::AppleMenu(_)) => Some(text("Apple")),
             ("AXTitle", Ui::Window(_)) => self.window_of(ui).map(|window| text(&window.title)),
+            ("AXCloseButton", Ui::Window(id)) => Some(Ui::CloseButton(id).value()),
             ("AXMinimized", Ui::Window(id)) => Some(Value::Bool(self.minimized.contains(&id))),
             ("AXValue", Ui::Caption(uid)) => Some(text(&self.world.widgets[&uid].spec.label)),
             (_, Ui::Widget(uid)) => self.of_widget(uid, name),

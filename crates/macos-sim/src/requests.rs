@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use computer_use_core::Arrangement;
 use computer_use_fake::{Kind, Part, Uid};
 use computer_use_macos::system::{AxError, AxResult, Value};
 
@@ -28,6 +29,7 @@ impl State {
         match (action, part) {
             ("AXRaise", Part::Window(id)) if !self.quirks.ignores_activation => self.world.raise(id),
             ("AXScrollToVisible", Part::Row(list, row)) => self.world.scroll_to(list, row),
+            ("AXPress", Part::Window(id)) => self.world.arrange(id, Arrangement::Close),
             ("AXPress", _) => {
                 let windows = self.world.windows.len();
                 self.world.press(part);
@@ -61,7 +63,20 @@ impl State {
                 return Err(AxError::NOT_IMPLEMENTED);
             }
             (Ui::App(pid), "AXFrontmost") => self.activate(pid),
-            (Ui::Window(id), "AXMinimized") => self.minimized.retain(|&other| other != id),
+            (Ui::Window(id), "AXMinimized") => {
+                self.minimized.retain(|&other| other != id);
+                self.minimized.extend((*value == Value::Bool(true)).then_some(id));
+            }
+            (Ui::Window(id), "AXPosition" | "AXSize") => {
+                let wanted = match (name, value) {
+                    ("AXPosition", &Value::Point(x, y)) => Arrangement::Move { x: x as i32, y: y as i32 },
+                    ("AXSize", &Value::Size(width, height)) => {
+                        Arrangement::Resize { width: width as i32, height: height as i32 }
+                    }
+                    _ => return Err(AxError::ILLEGAL_ARGUMENT),
+                };
+                self.world.arrange(id, wanted);
+            }
             (Ui::Window(_), "AXMain") => {}
             (Ui::Widget(uid), _) if self.is_settable(ui, name) => self.change(uid, name, value)?,
             _ => return Err(AxError::ATTRIBUTE_UNSUPPORTED),

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use computer_use_core::{Pid, Point, Rect, WindowId};
 use computer_use_fake::World;
-use computer_use_macos::system::{Bundle, Event, Process, ServerWindow};
+use computer_use_macos::system::{Bundle, Event, PasteboardItem, Process, ServerWindow};
 use parking_lot::Mutex;
 
 use crate::Layout;
@@ -64,6 +64,8 @@ pub struct State {
     pub requests: Vec<String>,
     /// Each event, and the pid if it was posted to one.
     pub posted: Vec<(Event, Option<Pid>)>,
+    pub pasteboard: Vec<PasteboardItem>,
+    pub(crate) pasteboard_changes: isize,
     pub(crate) pointer: Point,
     pub(crate) pressed_at: Option<(Point, u32)>,
     pub(crate) presses: u32,
@@ -88,6 +90,8 @@ impl Default for State {
             elements_sent: 0,
             requests: Vec::new(),
             posted: Vec::new(),
+            pasteboard: Vec::new(),
+            pasteboard_changes: 0,
             pointer: Point::default(),
             pressed_at: None,
             presses: 0,

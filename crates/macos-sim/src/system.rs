@@ -9,7 +9,7 @@ use std::time::Duration;
 use computer_use_core::{Handle, Modifiers, Pid, Point, Rect, WindowId};
 use computer_use_macos::System;
 use computer_use_macos::system::{AxError, AxResult, Bundle, Element, Event, KeyCode, Process, ServerWindow};
-use computer_use_macos::system::{Subscription, Value};
+use computer_use_macos::system::{PasteboardItem, Subscription, Value};
 use parking_lot::Mutex;
 
 use crate::state::HOST;
@@ -162,6 +162,23 @@ impl System for Simulator {
 
     fn key_characters(&self, held: Modifiers) -> Option<Vec<(KeyCode, char)>> {
         self.state().layout.map(|layout| layout.characters(held))
+    }
+
+    fn pasteboard(&self) -> Vec<PasteboardItem> {
+        self.state().pasteboard.clone()
+    }
+
+    fn set_pasteboard(&self, items: &[PasteboardItem]) -> bool {
+        let mut state = self.state();
+        let text = items.iter().flatten().find(|(kind, _)| kind == "public.utf8-plain-text");
+        state.world.clipboard = text.map(|(_, bytes)| String::from_utf8_lossy(bytes).into_owned());
+        state.pasteboard = items.to_vec();
+        state.pasteboard_changes += 1;
+        true
+    }
+
+    fn pasteboard_changes(&self) -> isize {
+        self.state().pasteboard_changes
     }
 
     fn process(&self, pid: Pid) -> Option<Process> {

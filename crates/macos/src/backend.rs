@@ -3,6 +3,7 @@ use std::sync::Arc;
 use computer_use_core::{
     Activity, App, Backend, Check, Deadline, Handle, Image, Input, Modifiers, Performed, Pid,
 };
+use computer_use_core::{Arrangement, ClipboardLoan, Held};
 use computer_use_core::{Layer, Rect, Region, Shortcuts, Stack};
 use computer_use_core::{Point, Reader, Result, Route, Scope, Semantic, Stamp, Surface, TextState, Window};
 
@@ -11,7 +12,7 @@ use crate::ax::Ax;
 use crate::permissions::Permission;
 use crate::place::Placed;
 use crate::tree::TreeReader;
-use crate::{System, keys, text};
+use crate::{System, clipboard, gestures, keys, text};
 
 pub struct MacBackend {
     pub(crate) system: Arc<dyn System>,
@@ -127,6 +128,26 @@ impl Backend for MacBackend {
 
     fn send(&self, window: &Window, route: Route, input: &Input, _: Deadline) -> Result<&'static str> {
         self.send_input(window, route, input)
+    }
+
+    fn release(&self, held: Held) -> Result<()> {
+        self.post(&gestures::release(held, self.system.button_presses()), None)
+    }
+
+    fn arrange(&self, window: &Window, wanted: Arrangement) -> Result<&'static str> {
+        self.arrange_window(window, wanted)
+    }
+
+    fn clipboard_text(&self, _: Deadline) -> Result<Option<String>> {
+        Ok(clipboard::text(&*self.system))
+    }
+
+    fn set_clipboard_text(&self, text: &str) -> Result<()> {
+        clipboard::set_text(&*self.system, text)
+    }
+
+    fn lend_clipboard(&self, text: &str, _: Pid) -> Result<Box<dyn ClipboardLoan + '_>> {
+        Ok(Box::new(clipboard::Loan::of(&*self.system, text)?))
     }
 
     fn stack(&self) -> Result<Stack> {

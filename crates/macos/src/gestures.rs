@@ -1,6 +1,6 @@
 //! The events that make up each gesture.
 
-use computer_use_core::{Button, Chord, Modifiers, NamedKey, Point, Result};
+use computer_use_core::{Button, Chord, Held, Modifiers, NamedKey, Point, Result};
 
 use crate::system::{Event, Motion};
 use crate::{System, keys};
@@ -45,6 +45,16 @@ fn holding(modifiers: Modifiers, inner: impl IntoIterator<Item = Event>) -> Vec<
     let mut events: Vec<_> = keys.clone().map(|key| change(key, true)).chain(inner).collect();
     events.extend(keys.rev().map(|key| change(key, false)));
     events
+}
+
+/// The button goes up where it went down, so that a drag that was cut short drops nothing on the way.
+pub(crate) fn release(left: Held, number: u32) -> Vec<Event> {
+    let held = Modifiers::empty();
+    let button = left.button.into_iter().flat_map(|(button, at)| {
+        [Motion::Drag, Motion::Up].map(|motion| Event::Mouse { motion, button, at, held, clicks: 0, number })
+    });
+    let keys = holding(Modifiers::from_bits_truncate(left.modifiers), []).into_iter();
+    button.chain(keys.filter(|key| matches!(key, Event::Key { down: false, .. }))).collect()
 }
 
 pub(crate) fn move_to(at: Point) -> Event {

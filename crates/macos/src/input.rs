@@ -64,7 +64,7 @@ impl MacBackend {
         Ok(if recipient.is_some() { "CGEventPostToPid" } else { "CGEventPost" })
     }
 
-    fn post(&self, events: &[Event], pid: Option<Pid>) -> Result<()> {
+    pub(crate) fn post(&self, events: &[Event], pid: Option<Pid>) -> Result<()> {
         if self.system.post(events, pid) {
             return Ok(());
         }

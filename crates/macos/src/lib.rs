@@ -5,11 +5,13 @@
 
 mod actions;
 mod apps;
+mod arrange;
 mod ax;
 mod ax_windows;
 mod backend;
 mod capture;
 mod children;
+mod clipboard;
 mod events;
 mod focus;
 mod gestures;

@@ -11,11 +11,13 @@ from pydantic_core import from_json, to_json
 
 from computer_use import _core, places
 from computer_use._core import Snapshot, Subject
+from computer_use.adapters.companions import CLIPBOARD_HOLDER, Watchdog
 from computer_use.adapters.launch import Launcher, launcher_for
+from computer_use.protocol.caller import has_left
 from computer_use.protocol.elements import Element, Point, Portrait, Process, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.gestures import Gesture
-from computer_use.protocol.requests import Request, Route, Selecting
+from computer_use.protocol.requests import Arrange, Request, Route, Selecting
 from computer_use.protocol.results import Check, InputBackend
 
 P = ParamSpec("P")
@@ -107,8 +109,23 @@ class NativeAdapter:
         #: Whose app names and shortcuts apply.
         self.system = places.SYSTEM
         lock = input_lock if backend == places.SYSTEM else self.runtime_folder / f"input-{backend}.lock"
-        self._desktop = _core.Desktop(backend, self.runtime_folder / "refs", lock, places.stop_flag(environ))
+        files = (self.runtime_folder / "refs", lock, places.stop_flag(environ))
+        self._desktop = _core.Desktop(backend, *files, CLIPBOARD_HOLDER, has_left)
+        self._watchdog = Watchdog(backend, *files) if backend == places.SYSTEM else None
         self.launcher: Launcher = launcher_for(backend)
+
+    @_translated
+    def recover_input(self) -> None:
+        """Releases what a client that was killed left held down."""
+        self._desktop.recover_input()
+
+    @_translated
+    def read_clipboard(self, timeout_ms: int | None) -> str | None:
+        return self._desktop.read_clipboard(timeout_ms)
+
+    @_translated
+    def write_clipboard(self, text: str, timeout_ms: int | None) -> None:
+        self._desktop.write_clipboard(text, timeout_ms)
 
     def checks(self) -> list[Check]:
         return parse_list(Check, self._desktop.checks())
@@ -167,7 +184,7 @@ class NativeAdapter:
 
     def view(self, pid: int, window: int, shields: list[dict[str, Any]], timeout_ms: int | None) -> "View":
         look = {"target": {"pid": pid, "window": window}, "shields": shields, "timeoutMs": timeout_ms}
-        return View(self._desktop, _json(look))
+        return View(self._desktop, _json(look), self._watchdog)
 
     @_translated
     def script(self, pid: int, **command: Any) -> Any:
@@ -198,6 +215,13 @@ class View:
 
     _desktop: _core.Desktop
     _look: str
+    _watchdog: Watchdog | None
+
+    @_translated
+    def arrange(self, request: Arrange) -> str:
+        """Returns the method used."""
+        wanted = request.model_dump(include={"operation", "x", "y", "width", "height"})
+        return self._desktop.arrange(self._look, _json(wanted))
 
     @_translated
     def observe(self, *, offscreen: bool = False, fresh: bool = False) -> Snapshot:
@@ -235,6 +259,8 @@ class View:
     def deliver(
         self, subject: Subject, gesture: Gesture, route: Route | None, destination: Subject | None = None
     ) -> Delivery:
+        if self._watchdog:
+            self._watchdog.start()
         native = self._desktop.deliver(self._look, subject, destination, _json([gesture, route]))
         sent = from_json(native.json())
         impact: Any = "moved" if sent["moved_pointer"] else "none"

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from computer_use.api.aim import Aim
+from computer_use.api.desktop import AppWindow
 from computer_use.api.pictures import Pictured
 from computer_use.protocol.elements import Element
 from computer_use.protocol.requests import (
@@ -39,6 +40,10 @@ class Locator(Aim):
 
 class App(Aim, Pictured):
     """An app's active window with its dialogs and menus. Keys and text go to the focused element."""
+
+    @property
+    def window(self) -> AppWindow:
+        return AppWindow(self._context, self._fields)
 
     def observe(
         self,

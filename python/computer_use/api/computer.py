@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from computer_use.api.app import App
+from computer_use.api.desktop import DesktopClipboard
 from computer_use.api.pictures import Pictured
 from computer_use.api.traces import Named, path_of
 from computer_use.protocol.caller import Caller
@@ -76,6 +77,10 @@ class Computer(Pictured):
     @property
     def trace_path(self) -> Path:
         return self._session.trace.path
+
+    @property
+    def clipboard(self) -> DesktopClipboard:
+        return DesktopClipboard(self._context)
 
     def app(
         self,

@@ -64,7 +64,7 @@ class Group(Command, click.Group):
         for kind, model in REQUESTS.items():
             # A point may be negative, which looks like a flag.
             settings = {
-                "context_settings": {"ignore_unknown_options": "x" in model.positional},
+                "context_settings": {"ignore_unknown_options": "x" in model.positional_for(["move"])},
                 "help": model.__doc__,
             }
             self.define(kind, reported_as, *flags_of(model), **settings)(for_model(model))

@@ -15,7 +15,7 @@ from filelock import FileLock
 from computer_use import places
 from computer_use.daemon import wire
 from computer_use.daemon.control import STOPS_WITHIN, peer_of
-from computer_use.protocol.caller import Caller, lineage_of
+from computer_use.protocol.caller import CONNECTION, Caller, lineage_of
 
 #: As long as a session may be idle, so that its refs last as long as it does.
 IDLE_SECONDS = 30 * 60
@@ -82,6 +82,7 @@ class Server:
             cwd, arguments, environ, supplied = wire.decode_request(request)
             caller = Caller(lineage_of(pid), Path(cwd), environ)
             connection.sendall(wire.ACCEPTED)
+            CONNECTION.set(connection)
             answer = self._handler(arguments, caller, supplied)
             self._last_active = time.monotonic()
             connection.sendall(answer)

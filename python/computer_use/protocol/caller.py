@@ -1,10 +1,15 @@
 import os
+import socket
 from collections.abc import Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+
+#: In the daemon: the connection of the client for which this thread is working.
+CONNECTION: ContextVar[socket.socket | None] = ContextVar("connection", default=None)
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,16 @@ class Caller:
     @classmethod
     def current(cls) -> "Caller":
         return cls(lineage_of(os.getpid()), Path.cwd(), os.environ)
+
+
+def has_left() -> bool:
+    """Whether the client has gone, as after Ctrl-C, so that nobody wants the rest of its command."""
+    try:
+        if connection := CONNECTION.get():
+            connection.send(b"")
+    except ConnectionError:
+        return True
+    return False
 
 
 def lineage_of(pid: int) -> frozenset[int]:

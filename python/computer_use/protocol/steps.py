@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import ALIASES, REQUESTS, Open, Request
+from computer_use.protocol.requests import ALIASES, REQUESTS, Clipboard, Open, Request
 
 MAX_STEPS = 1000
 TARGET_FIELDS = ("app", "pid", "window_title", "window")
@@ -38,7 +38,7 @@ def parse_steps(steps: object) -> list[Request]:
 def needs_target(request: Request) -> bool:
     if getattr(request, "screen", False):
         return False
-    return not isinstance(request, Open) and all(
+    return not isinstance(request, Open | Clipboard) and all(
         getattr(request, field, None) is None for field in (*TARGET_FIELDS, "ref", "screenshot")
     )
 

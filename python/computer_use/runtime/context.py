@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -7,6 +8,7 @@ from computer_use import places
 from computer_use.adapters import NativeAdapter
 from computer_use.policy import Policy
 from computer_use.protocol.caller import Caller
+from computer_use.protocol.errors import ComputerUseError
 from computer_use.protocol.results import Approval
 from computer_use.registry import Registry
 from computer_use.runtime.session import Desktop, Session
@@ -28,6 +30,11 @@ class Context:
     approver: Callable[[Approval], bool] | None = None
     #: Whether actions record pictures in the trace.
     screenshots: bool = False
+
+    def __post_init__(self) -> None:
+        # `doctor` must run on a desktop that does not work, and an action tries again.
+        with suppress(ComputerUseError):
+            self.adapter.recover_input()
 
     @property
     def adapter(self) -> NativeAdapter:

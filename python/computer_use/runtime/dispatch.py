@@ -2,6 +2,8 @@
 
 from computer_use.protocol.requests import (
     Acting,
+    Arrange,
+    Clipboard,
     Extract,
     Find,
     Observe,
@@ -11,7 +13,16 @@ from computer_use.protocol.requests import (
     Text,
     Wait,
 )
-from computer_use.runtime import extracting, opening, pipeline, reading, screenshot_command, waiting
+from computer_use.runtime import (
+    clipboard,
+    extracting,
+    opening,
+    pipeline,
+    reading,
+    screenshot_command,
+    waiting,
+    windowing,
+)
 from computer_use.runtime.context import Context
 from computer_use.runtime.step import Step
 
@@ -35,6 +46,11 @@ def run_one(context: Context, request: Request) -> Step:
 
         case Wait():
             return waiting.wait(context, request)[0]
+        case Arrange():
+            return windowing.arrange(context, request)
+
+        case Clipboard():
+            return clipboard.use(context, request)[0]
 
         case Open():
             return opening.open_app(context, request)

@@ -8,6 +8,7 @@ from computer_use.protocol.gestures import PRESS, gesture_of
 from computer_use.protocol.requests import (
     Acting,
     Action,
+    Arrange,
     Drag,
     Menu,
     Open,
@@ -61,7 +62,8 @@ def _decide(context: Context, step: Step, request: Request) -> Ruling:
     scene = Scene(context, step, request, resolved)
     if isinstance(request, Acting):
         return policy.decide(*_effects(scene, request))
-    scene.look()
+    if not isinstance(request, Arrange):
+        scene.look()
     return policy.decide(scene.facts)
 
 

@@ -63,11 +63,18 @@ def resolve_query(scene: Scene, action: Acting, query: dict[str, Any], purpose: 
             scene, action, lambda seen: scene.view.choose(seen.snapshot, query, purpose), live=live
         )
     except ComputerUseError as error:
+        if error.code == ErrorCode.ELEMENT_NOT_FOUND and _is_minimized(scene):
+            message = "No such element shows while the window is minimized. `window focus` restores it."
+            raise ComputerUseError(error.code, message) from None
         if error.code == ErrorCode.ELEMENT_NOT_FOUND and scene.is_admitted and not scene.reads_pixels:
             scene.view.explain_absence(query, purpose)
         raise
     aimed = aimed_at(scene, seen, subject)
     return _with_keys(aimed) if isinstance(action, Key | Type) else aimed
+
+
+def _is_minimized(scene: Scene) -> bool:
+    return any(w.minimized for w in scene.context.adapter.windows() if w.id == scene.target.window_id)
 
 
 def _with_keys(aimed: Aimed) -> Aimed:

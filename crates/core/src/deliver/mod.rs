@@ -4,6 +4,7 @@ mod cells;
 mod choice;
 mod drag;
 mod entries;
+mod paste;
 mod pointer;
 mod read_back;
 mod real_input;
@@ -146,7 +147,7 @@ struct Courier<'a> {
     forced: Option<Route>,
     moved_pointer: bool,
     /// Taken at the first real input and held to the end, so that no other client's comes between.
-    input_lock: Option<std::fs::File>,
+    input_lock: Option<crate::turn::Turn>,
 }
 
 impl Desktop {

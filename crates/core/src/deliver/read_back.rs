@@ -34,6 +34,8 @@ pub(super) enum Expectation {
     },
     /// What was read back before the action's last step.
     Earlier(Evidence),
+    /// What was read back while no other client could type.
+    Met(Evidence),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -68,6 +70,7 @@ impl Desktop {
         };
         match &delivery.expectation {
             None => Ok(ReadBack::Nothing),
+            Some(Expectation::Met(evidence)) => Ok(ReadBack::Confirmed(*evidence)),
             Some(Expectation::Earlier(evidence)) => Ok(ReadBack::ConfirmedEarlier(*evidence)),
             Some(Expectation::Checked { handle, checked }) => {
                 check_state(handle, &|now| is_settled_as(now, *checked))

@@ -1,12 +1,10 @@
 //! Pointer and key events, sent only once it is certain where they will land.
 
-use std::fs::{File, TryLockError};
-
 use super::{Courier, Delivery};
-use crate::{Code, Delivered, Error, Input, Point, Result, Route};
+use crate::{Code, Delivered, Error, Input, Point, Result, Route, Snapshot, Subject};
 
-/// Focus is confirmed again after this many characters.
-const CHARACTERS_PER_CHECK: usize = 32;
+/// The most that is sent without asking whether to go on.
+const CHARACTERS_PER_PIECE: usize = 128;
 
 impl Courier<'_> {
     pub(super) fn route_for(&self, input: &Input) -> Result<Route> {
@@ -18,16 +16,27 @@ impl Courier<'_> {
 
     pub(super) fn send(&mut self, input: &Input) -> Result<Delivery> {
         let route = self.route_for(input)?;
+        let input = &self.take_turn_for(*input)?;
         self.take_keyboard(route)?;
         if let Some(point) = input.point() {
             self.require_uncovered(point, route)?;
             self.moved_pointer |= route == Route::GlobalHid;
         }
-        let method = match input {
-            Input::Text(text) => self.send_text(text, route)?,
-            _ => self.desktop.backend.send(self.subject.window()?, route, input, self.deadline())?,
+        let sent = match input {
+            Input::Text(text) => self.send_text(text, route),
+            _ => self.send_piece(input, route),
         };
+        let finished = self.desktop.backend.finish_input(self.deadline());
+        let cleared = self.input_lock.iter().try_for_each(|turn| turn.clear());
+        let method = sent?;
+        finished.and(cleared).map_err(|error| error.delivered(Delivered::Yes))?;
         Ok(Delivery::new(route, method, input.point()))
+    }
+
+    fn send_piece(&self, input: &Input, route: Route) -> Result<&'static str> {
+        self.desktop.require_not_stopped()?;
+        self.input_lock.iter().try_for_each(|turn| turn.note(input.held()))?;
+        self.desktop.backend.send(self.subject.window()?, route, input, self.deadline())
     }
 
     fn send_text(&self, text: &str, route: Route) -> Result<&'static str> {
@@ -35,29 +44,73 @@ impl Courier<'_> {
         let characters: Vec<char> = text.chars().collect();
         // Enter and Tab may open a dialog or move the focus, so a piece ends after each.
         let pieces =
-            characters.split_inclusive(|c| c.is_control()).flat_map(|run| run.chunks(CHARACTERS_PER_CHECK));
+            characters.split_inclusive(|c| c.is_control()).flat_map(|run| run.chunks(CHARACTERS_PER_PIECE));
         let (mut sent, mut method) = (0, "nothing to send");
         for piece in pieces {
-            let outcome = if backend.has_keyboard(window, route)? {
-                backend.send(window, route, &Input::Text(&String::from_iter(piece)), self.deadline())
-            } else {
-                let message =
-                    format!("The window lost the keyboard after {sent} of {} characters.", characters.len());
-                Err(Error::new(Code::FocusLost, message))
-            };
-            method = outcome.map_err(|error| {
+            let outcome = backend.has_keyboard(window, route).and_then(|has_keyboard| match has_keyboard {
+                true => self.send_piece(&Input::Text(&String::from_iter(piece)), route),
+                false => Err(Error::focus_lost()),
+            });
+            method = outcome.map_err(|mut error| {
+                // A backend that gets part of the way through a piece says how far.
+                let sent = sent + error.details.get("sent").and_then(|part| part.as_u64()).unwrap_or(0);
+                error.message += &format!(" {sent} of {} characters had been sent.", characters.len());
                 let delivered = if sent > 0 { Delivered::Yes } else { error.delivered };
                 error.detail("sent", sent).delivered(delivered)
             })?;
-            sent += piece.len();
+            sent += piece.len() as u64;
         }
         Ok(method)
     }
 
-    pub(super) fn take_keyboard(&mut self, route: Route) -> Result<()> {
-        if self.input_lock.is_none() {
-            self.input_lock = Some(self.lock_input()?);
+    /// Takes the input lock. If another client had it, the target is read again.
+    pub(super) fn take_turn(&mut self) -> Result<()> {
+        if self.input_lock.is_some() {
+            return Ok(());
         }
+        if !self.input_lock.insert(self.desktop.take_turn(self.look.timeout_ms)?).waited {
+            return Ok(());
+        }
+        self.recheck()?;
+        let snapshot = self.desktop.observe(self.look, crate::Scope::Visible)?;
+        let dialog = |seen: &Snapshot| seen.modal().map(|index| seen.elements[index].id);
+        if dialog(&snapshot).is_some_and(|now| Some(now) != dialog(&self.subject.snapshot)) {
+            let message = "A dialog opened while another client had the input. Observe it, then act.";
+            return Err(Error::new(Code::ElementObscured, message));
+        }
+        let index = self.subject.element().map(|element| snapshot.position(element.id));
+        if index == Some(None) {
+            let message = "The element went out of view while another client had the input. Try again.";
+            return Err(Error::new(Code::ElementObscured, message));
+        }
+        self.subject = Subject { snapshot, index: index.flatten() };
+        Ok(())
+    }
+
+    /// The same gesture, aimed at where its element is once the wait is over.
+    fn take_turn_for<'t>(&mut self, mut input: Input<'t>) -> Result<Input<'t>> {
+        let place = |subject: &Subject| subject.element().and_then(|element| element.inner.exposed);
+        let before = place(&self.subject);
+        self.take_turn()?;
+        if let Some((before, now)) = before.zip(place(&self.subject)).filter(|(before, now)| before != now) {
+            match &mut input {
+                Input::Click { at, .. } | Input::Move { at } | Input::Scroll { at, .. }
+                    if (before.width, before.height) == (now.width, now.height) =>
+                {
+                    *at = Point { x: at.x + now.x - before.x, y: at.y + now.y - before.y };
+                }
+                Input::Chord(_) | Input::Text(_) => {}
+                _ => {
+                    let message = "The element moved while another client had the input. Try again.";
+                    return Err(Error::new(Code::ElementObscured, message));
+                }
+            }
+        }
+        Ok(input)
+    }
+
+    pub(super) fn take_keyboard(&mut self, route: Route) -> Result<()> {
+        self.take_turn()?;
         let (backend, window) = (&self.desktop.backend, self.subject.window()?);
         // A pop-up menu holds the keyboard for whichever of the app's windows opened it.
         let in_popup = self.subject.element().is_some_and(|element| element.inner.window.is_none());
@@ -95,31 +148,5 @@ impl Courier<'_> {
         let message =
             format!("The point {x},{y} is covered by another window or a menu, or is off the screen.");
         Err(Error::new(Code::ElementObscured, message))
-    }
-
-    fn lock_input(&self) -> Result<File> {
-        let failed =
-            |error| Error::new(Code::UnexpectedError, format!("Cannot take the input lock: {error}."));
-        let file = File::create(&self.desktop.input_lock).map_err(failed)?;
-        let mut waited = false;
-        let locked = self.desktop.backend.activity().until(
-            self.look.target.pid,
-            self.deadline().remaining(),
-            || {
-                match file.try_lock() {
-                    Err(TryLockError::WouldBlock) => waited = true,
-                    Err(TryLockError::Error(error)) => return Err(failed(error)),
-                    Ok(()) => return Ok(true),
-                }
-                Ok(false)
-            },
-        )?;
-        if !locked {
-            return Err(Error::new(Code::Timeout, "Another client is still using the keyboard and pointer."));
-        }
-        if waited {
-            self.recheck()?;
-        }
-        Ok(file)
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::read_back::{Evidence, Expectation, ReadBack};
+use super::read_back::{Expectation, ReadBack};
 use super::{Courier, Delivery};
 use crate::{Button, Chord, Code, Delivered, Element, Error, Input, Key, Modifiers, NamedKey, Result, Role};
-use crate::{Semantic, States, TextState};
+use crate::{Semantic, States, Subject, TextState};
 
 fn invalid(message: String) -> Error {
     Error::new(Code::InvalidActionInput, message)
@@ -39,6 +39,9 @@ impl Courier<'_> {
                 "The text holds the control character {control:?}. Use `key` for keys."
             )));
         }
+        // An edit by any route waits its turn, or it could land in the middle of another client's keys.
+        self.take_turn()?;
+        self.find_focus_again(&text)?;
         if self.sheet().is_some() {
             return self.type_in_sheet(&text, submit);
         }
@@ -64,14 +67,43 @@ impl Courier<'_> {
                 self.send(&Input::Text(text))?
             }
         };
+        // It is read back before the next client types, and before Enter, which often clears the field.
+        let outcome = self.await_typed(field.as_ref(), &delivery);
         if !submit {
-            return Ok(delivery);
+            return Ok(match outcome {
+                Ok(ReadBack::Confirmed(by)) => {
+                    Delivery { expectation: Some(Expectation::Met(by)), ..delivery }
+                }
+                _ => delivery,
+            });
         }
-        // Submitting often clears the field, and wrong text must not be submitted, so it is read back first.
-        let submitted =
-            self.require_typed(&delivery).and_then(|evidence| self.press_key(enter).map(|_| evidence));
-        let evidence = submitted.map_err(|error| error.delivered(Delivered::Yes))?;
-        Ok(Delivery { expectation: evidence.map(Expectation::Earlier), ..delivery })
+        let submitted = outcome.and_then(|outcome| match outcome {
+            ReadBack::Contradicted(why) => {
+                Err(Error::new(Code::VerificationFailed, format!("{why} It was not submitted.")))
+            }
+            ReadBack::Confirmed(by) => self.press_key(enter).map(|_| Some(Expectation::Earlier(by))),
+            _ => self.press_key(enter).map(|_| None),
+        });
+        Ok(Delivery { expectation: submitted.map_err(|error| error.delivered(Delivered::Yes))?, ..delivery })
+    }
+
+    /// A window shows no focused element while another client has the keyboard.
+    fn find_focus_again(&mut self, text: &str) -> Result<()> {
+        let waited = self.input_lock.as_ref().is_some_and(|turn| turn.waited);
+        let was_away = waited || !self.subject.window()?.active;
+        if self.subject.index.is_some() || self.subject.snapshot.elements.len() <= 1 || !was_away {
+            return Ok(());
+        }
+        self.take_keyboard(self.route_for(&Input::Text(text))?)?;
+        let (window, mut found) = (self.subject.window()?.id, None);
+        self.wait_until(|| {
+            let snapshot = self.desktop.observe_cached(self.look)?;
+            let index = snapshot.focused().filter(|&at| snapshot.elements[at].inner.window == Some(window));
+            found = index.map(|_| Subject { snapshot, index });
+            Ok(found.is_some())
+        })?;
+        self.subject = found.unwrap_or_else(|| self.subject.clone());
+        Ok(())
     }
 
     /// The field to edit, or `None` for something that only takes keys, such as a sheet or a canvas.
@@ -96,7 +128,7 @@ impl Courier<'_> {
         }
     }
 
-    fn text_state(&self, field: &Element) -> Result<Option<TextState>> {
+    pub(super) fn text_state(&self, field: &Element) -> Result<Option<TextState>> {
         self.desktop.backend.text_state(field.handle(), self.deadline())
     }
 
@@ -151,10 +183,10 @@ impl Courier<'_> {
         replace: bool,
         range: Option<&Range<usize>>,
     ) -> Result<Delivery> {
-        if text.contains('\t') {
-            let message =
-                format!("{field} can only be typed into with keys here, and the Tab key would leave it.");
-            return Err(Error::new(Code::Unsupported, message));
+        // Tab would leave the field, or indent a whole selection.
+        let by_keys = !text.contains('\t');
+        if !by_keys {
+            self.require_pasteable(field, text)?;
         }
         self.focus_element(&Input::Text(text))?;
         if replace && field.role == Role::Paragraph {
@@ -169,6 +201,11 @@ impl Courier<'_> {
             if text.is_empty() {
                 return self.send(&Input::Chord(Chord::named(NamedKey::Backspace)));
             }
+            if !by_keys {
+                // Or the selecting would be taken for the paste.
+                let is_selected = |state: TextState| state.text.is_empty() || !state.selection.is_empty();
+                self.wait_until(|| Ok(self.text_state(field)?.is_none_or(is_selected)))?;
+            }
         } else if let Some(range) = range {
             // Taking focus selects all the text in some toolkits.
             let in_place = || Ok(self.text_state(field)?.is_none_or(|state| state.selection == *range));
@@ -181,7 +218,7 @@ impl Courier<'_> {
                 ));
             }
         }
-        self.send(&Input::Text(text))
+        if by_keys { self.send(&Input::Text(text)) } else { self.paste(field, text) }
     }
 
     /// Makes sure that keys will reach the subject's element.
@@ -225,18 +262,21 @@ impl Courier<'_> {
         Err(Error::new(Code::FocusLost, format!("{element} would not take the focus, so no keys were sent.")))
     }
 
-    fn require_typed(&self, delivery: &Delivery) -> Result<Option<Evidence>> {
-        let mut outcome = ReadBack::Nothing;
-        self.wait_until(|| {
+    /// Waits for the field to hold the text, for as long as the app is still working through the keys.
+    fn await_typed(&self, field: Option<&Element>, delivery: &Delivery) -> Result<ReadBack> {
+        let (mut outcome, mut last) = (ReadBack::Nothing, None);
+        let Some(field) = field else { return Ok(outcome) };
+        let deadline = self.deadline();
+        while !self.wait_until(|| {
             outcome = self.desktop.read_back(self.look, &self.subject.snapshot, delivery)?;
             Ok(!matches!(outcome, ReadBack::Contradicted(_)))
-        })?;
-        match outcome {
-            ReadBack::Contradicted(why) => {
-                Err(Error::new(Code::VerificationFailed, format!("{why} It was not submitted.")))
+        })? {
+            let now = Some(self.text_state(field)?);
+            if now == last || deadline.expired() {
+                break;
             }
-            ReadBack::Confirmed(evidence) => Ok(Some(evidence)),
-            _ => Ok(None),
+            last = now;
         }
+        Ok(outcome)
     }
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 
 pub(crate) use self::apps::AppEvents;
-pub(crate) use self::windows::WindowEvents;
+pub(crate) use self::windows::{WindowEvents, server_time};
 
 /// A thread that reads one socket until the socket closes, which dropping this brings about.
 struct Listener {

@@ -136,7 +136,7 @@ impl Shared {
 }
 
 /// The only way to learn it is to cause an event.
-fn server_time(connection: &RustConnection, root: xproto::Window) -> XResult<u32> {
+pub(crate) fn server_time(connection: &RustConnection, root: xproto::Window) -> XResult<u32> {
     let (window, listen) =
         (connection.generate_id()?, CreateWindowAux::new().event_mask(EventMask::PROPERTY_CHANGE));
     connection.create_window(0, window, root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &listen)?;

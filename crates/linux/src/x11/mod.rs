@@ -1,6 +1,8 @@
 //! The X server: one connection for requests, and a listener for events.
 
+mod arrange;
 mod focus;
+mod mailbox;
 mod stack;
 mod windows;
 
@@ -15,25 +17,35 @@ use x11rb::rust_connection::RustConnection;
 
 pub(crate) use stack::region_of;
 
+pub(crate) use self::mailbox::{Mailbox, readable};
+pub(crate) use self::windows::client_pid;
 use crate::capture::{Backings, Transfer};
 use crate::events::WindowEvents;
+use crate::keyboard::Unread;
 
 pub(crate) type XResult<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 x11rb::atom_manager! {
     pub(crate) Atoms: AtomsCookie {
         AT_SPI_BUS,
+        WM_CHANGE_STATE,
+        WM_DELETE_WINDOW,
         WM_PROTOCOLS,
+        _COMPUTER_USE_KEYBOARD,
         _GTK_FRAME_EXTENTS,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST_STACKING,
+        _NET_MOVERESIZE_WINDOW,
         _NET_SUPPORTING_WM_CHECK,
         _NET_WM_CM_S0,
         _NET_WM_NAME,
         _NET_WM_OPAQUE_REGION,
         _NET_WM_PING,
         _NET_WM_STATE,
+        _NET_WM_STATE_FULLSCREEN,
         _NET_WM_STATE_HIDDEN,
+        _NET_WM_STATE_MAXIMIZED_HORZ,
+        _NET_WM_STATE_MAXIMIZED_VERT,
         _NET_WM_STATE_MODAL,
         _NET_WM_WINDOW_OPACITY,
         _NET_WM_WINDOW_TYPE,
@@ -52,6 +64,7 @@ pub(crate) struct Display {
     pub activity: Arc<Activity>,
     /// Its input and pictures reach only the apps that run through it, and fail silently for others.
     pub is_xwayland: bool,
+    pub unread: Unread,
 }
 
 /// Runs X requests, turning a broken connection into our error.
@@ -82,6 +95,7 @@ impl Display {
                 transfer: Transfer::default(),
                 activity: activity.clone(),
                 is_xwayland,
+                unread: Unread::default(),
             })
         })
     }

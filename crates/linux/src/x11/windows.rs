@@ -3,6 +3,7 @@
 use computer_use_core::{Pid, Point, Rect, Result, Surface, Window};
 use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
 use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt, GetGeometryReply, MapState, WindowClass};
+use x11rb::rust_connection::RustConnection;
 
 use super::{Display, XResult, attempt};
 
@@ -10,6 +11,14 @@ use super::{Display, XResult, attempt};
 pub(crate) struct Popup {
     pub pid: Pid,
     pub bounds: Rect,
+}
+
+/// The process that made a window, or 0 if the server cannot say.
+pub(crate) fn client_pid(connection: &RustConnection, window: xproto::Window) -> XResult<Pid> {
+    // To the server, 0 means every client.
+    let asked = ClientIdSpec { client: window.max(1), mask: ClientIdMask::LOCAL_CLIENT_PID };
+    let reply = connection.res_query_client_ids(&[asked])?.reply().ok();
+    Ok(reply.and_then(|reply| reply.ids.first()?.value.first().copied()).unwrap_or(0))
 }
 
 impl Display {
@@ -170,13 +179,18 @@ impl Display {
             let (Some(&top), managed) = (under.first(), self.managed()?) else { return Ok(None) };
             if self.is_tooltip(top)? {
                 // It goes away as the pointer moves there.
-                let below = self.windows()?.into_iter().find(|w| !w.minimized && w.bounds.contains(point));
+                let below = self.window_at(point)?;
                 return Ok(below.map(|window| Surface { pid: window.pid, window: Some(window.id) }));
             }
             let client = under.into_iter().find(|id| managed.contains(id));
             let window = self.describe(client.unwrap_or(top))?();
             Ok(window.map(|window| Surface { pid: window.pid, window: client.map(Into::into) }))
         })
+    }
+
+    /// The listed window that is in front at a point, whatever menu or dragged icon lies over it.
+    pub fn window_at(&self, point: Point) -> Result<Option<Window>> {
+        Ok(self.windows()?.into_iter().find(|window| !window.minimized && window.bounds.contains(point)))
     }
 
     /// Where on the screen a GTK 4 window's own coordinates start, inside its shadow or border.

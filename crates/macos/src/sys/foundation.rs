@@ -127,16 +127,23 @@ unsafe fn unpack(value: AXValueRef) -> Option<Value> {
     }
 }
 
+/// # Safety
+/// `structure` is the one that `kind` names. It is copied.
+unsafe fn pack<T>(kind: AXValueType, structure: T) -> Option<CFType> {
+    unsafe { owned(ax::AXValueCreate(kind, (&raw const structure).cast()).cast()) }
+}
+
 /// `None` for the kinds that are never written.
 pub fn from_value(value: &Value) -> Option<CFType> {
     match value {
         Value::Bool(flag) => Some(CFBoolean::from(*flag).into_CFType()),
         Value::Text(text) => Some(CFString::new(text).into_CFType()),
-        Value::Range(range) => {
-            let range = CFRange::init(range.start as CFIndex, range.len() as CFIndex);
-            // SAFETY: the pointer is to the structure that the kind names, which is copied.
-            unsafe { owned(ax::AXValueCreate(ax::kAXValueTypeCFRange, (&raw const range).cast()).cast()) }
-        }
+        // SAFETY: in these three, each kind goes with the structure that it names.
+        Value::Range(range) => unsafe {
+            pack(ax::kAXValueTypeCFRange, CFRange::init(range.start as CFIndex, range.len() as CFIndex))
+        },
+        &Value::Point(x, y) => unsafe { pack(ax::kAXValueTypeCGPoint, CGPoint::new(x, y)) },
+        &Value::Size(width, height) => unsafe { pack(ax::kAXValueTypeCGSize, CGSize::new(width, height)) },
         _ => None,
     }
 }

@@ -6,6 +6,7 @@ mod foundation;
 mod graphics;
 mod keyboard;
 mod observer;
+mod pasteboard;
 mod process;
 
 use std::ffi::{CStr, c_void};
@@ -18,6 +19,7 @@ use std::time::Duration;
 use computer_use_core::{Modifiers, Pid, Point, Rect, WindowId};
 
 use crate::System;
+use crate::system::PasteboardItem;
 use crate::system::{AxResult, Bundle, Element, Event, KeyCode, Process, ServerWindow, Subscription, Value};
 
 pub struct Native(());
@@ -72,6 +74,9 @@ impl System for Native {
         graphics::pointer() -> Option<Point>;
         graphics::button_presses() -> u32;
         keyboard::key_characters(held: Modifiers) -> Option<Vec<(KeyCode, char)>>;
+        pasteboard::pasteboard() -> Vec<PasteboardItem>;
+        pasteboard::set_pasteboard(items: &[PasteboardItem]) -> bool;
+        pasteboard::pasteboard_changes() -> isize;
         process::process(pid: Pid) -> Option<Process>;
         process::children(pid: Pid) -> Vec<Pid>;
         process::responsible_pid() -> Option<Pid>;

@@ -16,6 +16,9 @@ pub use self::values::{AxError, AxResult, Value};
 /// A retained `AXUIElementRef`. Two are equal when `CFEqual` says so.
 pub type Element = Handle;
 
+/// One thing that was copied, as each of its types and the data for it.
+pub type PasteboardItem = Vec<(String, Vec<u8>)>;
+
 /// Notifications arrive until this is dropped.
 pub type Subscription = Box<dyn Send + Sync>;
 
@@ -103,6 +106,15 @@ pub trait System: Send + Sync {
 
     /// `UCKeyTranslate`: what each key code types in the current layout while `held` is down.
     fn key_characters(&self, held: Modifiers) -> Option<Vec<(KeyCode, char)>>;
+
+    /// `-[NSPasteboard pasteboardItems]`, then `dataForType:` for each type of each.
+    fn pasteboard(&self) -> Vec<PasteboardItem>;
+
+    /// `-[NSPasteboard clearContents]`, then `writeObjects:`.
+    fn set_pasteboard(&self, items: &[PasteboardItem]) -> bool;
+
+    /// `-[NSPasteboard changeCount]`
+    fn pasteboard_changes(&self) -> isize;
 
     /// `proc_pidinfo` and `proc_pidpath`
     fn process(&self, pid: Pid) -> Option<Process>;

@@ -1,10 +1,14 @@
 """Requests that act on apps, windows and the clipboard, and need no accessibility tree."""
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from computer_use.protocol.requests.base import MAX_TEXT, Coordinate, Lowered, Name, Request, Targeted
+
+_NUMBERS = {"move": ("x", "y"), "resize": ("width", "height")}
+_Respelled = BeforeValidator(lambda word: "minimize" if word == "minimise" else word)
 
 
 class Open(Request):
@@ -17,18 +21,33 @@ class Open(Request):
 
 
 class Arrange(Targeted):
-    """Focus, move, resize, minimize or close a window."""
+    """Focus, move, resize, minimize or close a window.
+
+    `window move X Y` and `window resize WIDTH HEIGHT` are in the units of `bounds`.
+    """
 
     kind = "window"
     positional = ("operation",)
 
-    operation: Annotated[Literal["focus", "move", "resize", "minimize", "close"], Lowered] = Field(
-        description="What to do."
+    operation: Annotated[Literal["focus", "move", "resize", "minimize", "close"], _Respelled, Lowered] = (
+        Field(description="What to do.")
     )
     x: Coordinate | None = Field(None, description="For move: the new left edge of `bounds`.")
     y: Coordinate | None = Field(None, description="For move: the new top edge of `bounds`.")
     width: int | None = Field(None, gt=0, le=32_767, description="For resize.")
     height: int | None = Field(None, gt=0, le=32_767, description="For resize.")
+
+    @classmethod
+    def positional_for(cls, words: Sequence[str]) -> tuple[str, ...]:
+        return ("operation", *_NUMBERS.get(words[0].lower(), ())) if words else cls.positional
+
+    @model_validator(mode="after")
+    def _has_its_own_numbers(self) -> Self:
+        given = tuple(name for name in ("x", "y", "width", "height") if getattr(self, name) is not None)
+        wanted = _NUMBERS.get(self.operation, ())
+        if given != wanted:
+            raise ValueError(f"`window {self.operation}` takes {' and '.join(wanted) or 'no numbers'}")
+        return self
 
 
 class Clipboard(Request):
@@ -39,3 +58,11 @@ class Clipboard(Request):
 
     operation: Annotated[Literal["read", "write"], Lowered] = Field(description="What to do.")
     text: str | None = Field(None, max_length=MAX_TEXT, description="For write: the text.", repr=False)
+
+    @model_validator(mode="after")
+    def _only_writing_has_text(self) -> Self:
+        if (self.text is None) == (self.operation == "write"):
+            raise ValueError("`clipboard write` needs text, and `clipboard read` takes none")
+        if self.app is not None:
+            raise ValueError("The clipboard belongs to no app")
+        return self
