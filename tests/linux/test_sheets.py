@@ -21,12 +21,14 @@ def saved_cells(path):
     return cells
 
 
-def test_any_cell_is_entered_and_read_back(open_app, cli, tmp_path):
+def test_any_cell_is_entered_and_read_back(computer, open_app, cli, tmp_path):
     rows = [["Item", "Q1"], *([f"Thing {n}", n] for n in range(1, 121))]
     path = write_sheet(tmp_path / "stock.fods", rows)
     app = open_app("LibreOffice Calc", path=path, timeout_ms=90_000)
     seen = app.observe(timeout_ms=20_000)
     assert ' A2="Thing 1"' in seen.text()
+    for dialog in seen.windows[1:]:  # the tip of the day
+        computer.app(window=dialog.id).key("Escape")
     calc = ["--window", seen.target.window_id]
 
     def enter(cell, text, *flags):

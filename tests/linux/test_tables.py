@@ -33,7 +33,7 @@ def titles(computer):
     return [window.title for window in computer.windows()]
 
 
-@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt"])
+@pytest.mark.parametrize("toolkit", ["gtk3", pytest.param("gtk4", marks=pytest.mark.long), "qt"])
 def test_every_row_is_read_once_and_a_far_one_is_selected(computer, start, tmp_path, toolkit):
     rows = [[f"Item {n}", "" if n % 3 else "odd one", str(n)] for n in range(1, 421)]
     rows[180:260] = [["Same", "", "0"]] * 80
@@ -82,6 +82,7 @@ def test_a_file_manager_selects_row_1500_of_2000(open_app, tmp_path, view):
     app.key(view)
     assert app.extract("visible files", fields="files")[0] == {"files": "file-0001.txt"}
     app.find("file-1500.txt").click(timeout_ms=60_000)
+    app.wait('"file-1500.txt" (0 bytes)')  # Its commands follow the selection as late as its status bar does.
     app.key("f2")
     app.wait("new name")
     app.type("chosen", replace=True, submit=True)

@@ -179,7 +179,9 @@ def _pairs(earlier: list[Row], page: list[Row], shift: int) -> list[tuple[Row, R
 
 def _overlaps(earlier: list[Row], page: list[Row]) -> list[int]:
     """Each shift at which the rows that two views share read the same."""
-    shifts = range(-min(_STRAYS, len(page) - 1), len(earlier)) if page else range(0)
+    # Rows that have no place are kept loosely around the view, and may start earlier although it moved down.
+    back = len(page) // 2 if any(row.bounds is None for row in page) else min(_STRAYS, len(page) - 1)
+    shifts = range(-back, len(earlier)) if page else range(0)
     return [s for s in shifts if all(old.cells == new.cells for old, new in _pairs(earlier, page, s))]
 
 

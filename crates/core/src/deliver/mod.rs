@@ -1,5 +1,7 @@
 //! Performs an action by the least intrusive route that does it faithfully.
 
+mod cell_cursor;
+mod cell_editor;
 mod cells;
 mod choice;
 mod drag;
