@@ -342,3 +342,19 @@ def test_waits_are_replayed_and_looks_are_not(fake, replaying):
     again.send("set", id="count", label="Count: 9")
     with fails_with("TIMEOUT"):
         replaying.replay(fake.trace_path, first=6)
+
+
+def test_window_and_clipboard_steps_are_replayed(fake, replaying, monkeypatch):
+    _, app = shop(fake, textbox("Note"))
+    app.batch(
+        [
+            {"window": {"operation": "move", "x": 70, "y": 90}},
+            {"clipboard": {"operation": "write", "text": "first"}},
+            {"key": {"keyword": "Note", "key": "mod+v"}},
+        ]
+    )
+    again, _ = shop(replaying, textbox("Note"))
+    monkeypatch.setenv("COMPUTER_USE_SECRET_STEP_2", "second")
+    replaying.replay(fake.trace_path)
+    (moved,) = [window.bounds for window in replaying.windows() if window.pid == again.pid]
+    assert (moved.x, moved.y, again.events("text")[-1]["text"]) == (70, 90, "second")
