@@ -53,7 +53,7 @@ class Arrival:
             if is_ours and has_changed and (shows_file or (path is None and is_own and window.owner is None)):
                 return window
             # A running instance may go by another name than the launcher that handed the file to it.
-            is_heir = handed_over and window.pid in self._pids and has_changed and shows_file
+            is_heir = window.pid in self._pids and shows_file and (is_new or (handed_over and has_changed))
             if is_heir or (is_ours and (has_changed or (handed_over and shows_file))):
                 likely.append((window, is_own))
         # Ours before another's that merely has the name; then a new window before one that was there.
