@@ -70,3 +70,11 @@ def test_only_a_secret_s_own_variable_can_be_typed(cli, tmp_path):
         assert CANARY.encode() not in done.stdout + stored(tmp_path)
     assert cli.code(*typing, "PIN", "--text", "both", env=SECRET) == "INVALID_ACTION_INPUT"
     assert cli.data(*typing, "pin", env=SECRET)["action"]["secret"] == "pin"
+
+
+def test_a_field_that_shows_a_secret_is_blanked_in_pictures(fake, monkeypatch):
+    monkeypatch.setenv("COMPUTER_USE_SECRET_PIN", CANARY)
+    app = fake.app("Fake Target App")
+    assert app.screenshot().blanked == []
+    field = app.find("Main Input").type(secret="PIN").element
+    assert [(part.rule_id, part.bounds) for part in app.screenshot().blanked] == [("secret", field.bounds)]

@@ -1,6 +1,6 @@
 """`doctor --self-test`."""
 
-from computer_use.runtime import pipeline, self_test
+from computer_use.runtime import acting, self_test
 from tests.checks import eventually
 from tests.conformance.widgets import button, label
 from tests.fixtures.scripted import ScriptedApp
@@ -21,7 +21,7 @@ def test_the_systems_calculator_is_worked_by_each_route_and_closed(cli):
 
 def test_a_calculator_that_takes_input_and_shows_no_result_fails_every_trial(monkeypatch):
     monkeypatch.setattr(self_test, "DISPLAY_WAIT", 0)
-    monkeypatch.setattr(pipeline, "EFFECT_WAIT", 0)
+    monkeypatch.setattr(acting, "EFFECT_WAIT", 0)
     history = " ".join(str(number) for number in range(900))
     scene = {
         "title": "Calculator",

@@ -56,6 +56,12 @@ def test_a_menu_path_presses_the_item_in_that_menu_and_no_namesake(launch):
     assert [event["id"] for event in fixture.wait_for("press", count=3)] == ["About…", "in help", "in tools"]
 
 
+def test_a_real_click_lands_on_the_item_that_it_names(launch):
+    fixture, app = launch(button("Top"), menu("Tools", "First", "Second", "Third"))
+    app.menu("Tools > Second", input="global-hid")
+    assert fixture.wait_for("press") == [{"event": "press", "id": "Second"}]
+
+
 def test_a_menu_that_is_open_already_is_used(launch):
     fixture, app = launch(button("Top"), menu("Tools", "Tidy"))
     app.find("Tools").click()

@@ -3,7 +3,8 @@
 import pytest
 
 from computer_use import ComputerUseError
-from tests.checks import eventually, named
+from computer_use.adapters import View
+from tests.checks import eventually, fails_with, named, names
 from tests.conformance.widgets import button, entry, label, menu, textbox
 
 CONTROLS = {
@@ -55,7 +56,7 @@ def routes(fixture, app, name):
         "submit": lambda: field.type("x", submit=True),
         "newline": lambda: field.type("x\r\n"),
         "shortcut": lambda: field.key("Control+D"),
-        "button's shortcut": lambda: field.key("ctrl+e"),
+        "button's shortcut": lambda: field.key("ctrl+g"),
         "batch": lambda: app.batch(["observe", f"click button named {name}"]),
     }
 
@@ -64,7 +65,7 @@ def routes(fixture, app, name):
 def guarded(launch, config_folder):
     def guarded(name):
         (config_folder / "policy.yaml").write_text(POLICY)
-        control = button(name, id="button", default=True, shortcut="ctrl+e")
+        control = button(name, id="button", default=True, shortcut="ctrl+g")
         tools = menu("Tools", entry(name, id="item", shortcut="ctrl+d"))
         fixture, app = launch(label("Top"), textbox("Name"), button("Harmless"), control, tools)
         app.find("Name", role="textbox").key("end", timeout_ms=0)
@@ -122,3 +123,24 @@ def test_a_plain_yes_means_what_the_dialog_asks(launch):
         with pytest.raises(ComputerUseError, match=r"CONFIRMATION_REQUIRED.*confirm.irreversible"):
             act()
     assert [event["id"] for event in fixture.events("press")] == ["Discard", "Yes", "Remove"]
+
+
+@pytest.mark.parametrize("way", ["point", "role"])
+def test_a_control_that_changes_just_before_delivery_is_judged_again(launch, monkeypatch, way):
+    fixture, app = launch(label("Top"), button("Rename", id="turncoat"))
+    aim = (
+        app.at(*centre(named(app.observe().elements, "Rename")))
+        if way == "point"
+        else app.find("name", contains=True, role="button")
+    )
+    deliver = View.deliver
+
+    def deliver_late(*arguments):
+        fixture.send("set", id="turncoat", label="Delete name permanently")
+        eventually(lambda: "Delete name permanently" in names(app.observe(fresh=True).elements))
+        return deliver(*arguments)
+
+    monkeypatch.setattr(View, "deliver", deliver_late)
+    with fails_with("CONFIRMATION_REQUIRED"):
+        aim.click()
+    assert fixture.events("press") == []

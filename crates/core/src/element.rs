@@ -85,6 +85,8 @@ pub(crate) struct Inner {
     pub pending: bool,
     pub opaque: bool,
     pub toggles: bool,
+    /// Its name or value had to be masked.
+    pub shows_secret: bool,
     pub full_length: Option<usize>,
     /// The policy rule that withholds its content.
     pub shield: Option<String>,
@@ -107,6 +109,7 @@ impl Inner {
             pending: false,
             opaque: false,
             toggles: false,
+            shows_secret: false,
             full_length: None,
             shield: None,
         }

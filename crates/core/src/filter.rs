@@ -178,6 +178,7 @@ impl Flattener<'_> {
                 pending: node.pending,
                 opaque: node.opaque,
                 toggles: node.toggles,
+                shows_secret: false,
                 full_length: node.full_length,
                 shield: None,
             },

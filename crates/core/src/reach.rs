@@ -48,11 +48,11 @@ fn is_command(chord: &Chord) -> bool {
         || matches!(chord.key, Some(Key::Function(_)))
 }
 
-fn moves_the_focus(chord: &Chord) -> bool {
+fn is_navigation(chord: &Chord) -> bool {
     use NamedKey::*;
     matches!(
         chord.key,
-        None | Some(Key::Named(Left | Right | Up | Down | Home | End | PageUp | PageDown | Tab))
+        None | Some(Key::Named(Left | Right | Up | Down | Home | End | PageUp | PageDown | Tab | Enter))
     )
 }
 
@@ -111,8 +111,7 @@ impl Reach<'_> {
                 self.default_button()?;
             }
         }
-        let shortcuts =
-            chords.iter().filter(|chord| is_command(chord) || !in_field && !moves_the_focus(chord));
+        let shortcuts = chords.iter().filter(|chord| is_command(chord) || !in_field && !is_navigation(chord));
         self.shortcuts(&shortcuts.copied().collect::<Vec<_>>())
     }
 

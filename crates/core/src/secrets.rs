@@ -50,22 +50,25 @@ impl Secrets {
     pub fn mask_elements(&self, elements: &mut [Element]) {
         let known = self.0.read();
         for element in elements.iter_mut().take_while(|_| !known.is_empty()) {
-            mask(&known, &mut element.name, false);
-            mask(&known, &mut element.value, true);
+            let was_masked = mask(&known, &mut element.name, false) | mask(&known, &mut element.value, true);
+            element.inner.shows_secret |= was_masked && element.inner.parent.is_some();
         }
     }
 
     pub fn masked_windows(&self, mut windows: Vec<Window>) -> Vec<Window> {
         let known = self.0.read();
-        windows.iter_mut().for_each(|window| mask(&known, &mut window.title, false));
+        windows.iter_mut().for_each(|window| _ = mask(&known, &mut window.title, false));
         windows
     }
 }
 
-fn mask(known: &[Secret], text: &mut String, is_value: bool) {
+/// Says whether there was anything to mask.
+fn mask(known: &[Secret], text: &mut String, is_value: bool) -> bool {
+    let mut found = false;
     for secret in known.iter().filter(|secret| is_value || secret.in_names) {
         if text.contains(&secret.text) {
             *text = text.replace(&secret.text, MASK);
+            found = true;
         }
     }
     for secret in known.iter().filter(|_| is_value) {
@@ -74,8 +77,10 @@ fn mask(known: &[Secret], text: &mut String, is_value: bool) {
             starts.take_while(|start| start.len() <= text.len()).filter(|s| text.ends_with(s)).last()
         {
             text.replace_range(text.len() - start.len().., MASK);
+            found = true;
         }
     }
+    found
 }
 
 #[cfg(test)]

@@ -1,10 +1,12 @@
 """Facts as a trace keeps them, so that another policy can be tried on them later."""
 
+import zlib
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from computer_use.policy.facts import Facts
 from computer_use.policy.guard import Ruling
@@ -18,8 +20,11 @@ def _adapter() -> TypeAdapter[list[Facts]]:
     return TypeAdapter(list[Facts])
 
 
-def recorded(ruling: Ruling, *, with_title: bool) -> list[dict[str, Any]]:
-    """Without what was typed, which could be a password, and without what no rule can test."""
+def recorded(ruling: Ruling, apps: set[str], *, with_title: bool) -> list[dict[str, Any]]:
+    """Without what was typed, which could be a password, and without what no rule can test.
+
+    An app is written out once. `apps` holds the keys of those that the trace has, and is added to.
+    """
     kept = [facts for facts in ruling.facts[1:] if facts not in ruling.objections][:_MOST_KEPT]
     kept = [ruling.facts[0], *(facts for facts in ruling.objections if facts is not ruling.facts[0]), *kept]
 
@@ -40,11 +45,18 @@ def recorded(ruling: Ruling, *, with_title: bool) -> list[dict[str, Any]]:
     records: list[dict[str, Any]] = _adapter().dump_python(
         [*map(slim, kept)], mode="json", exclude_defaults=True
     )
-    for record in records[1:]:
-        if record["app"] == records[0]["app"]:
-            del record["app"]
+    for record in records:
+        key = f"{zlib.crc32(to_json(record['app'])):08x}"
+        record["app"] = key if key in apps else record["app"] | {"key": key}
+        apps.add(key)
     return records
 
 
-def restored(records: list[dict[str, Any]]) -> list[Facts]:
-    return _adapter().validate_python([{"app": records[0].get("app"), **record} for record in records])
+def restored(records: list[dict[str, Any]], apps: dict[str, Any]) -> list[Facts]:
+    """A trace's records must be given in order, with one `apps`, which is added to."""
+    apps |= {record["app"]["key"]: record["app"] for record in records if not isinstance(record["app"], str)}
+    whole = [
+        record | {"app": apps[record["app"]]} if isinstance(record["app"], str) else record
+        for record in records
+    ]
+    return _adapter().validate_python(whole)

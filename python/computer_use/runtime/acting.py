@@ -10,6 +10,7 @@ from computer_use.protocol.gestures import Gesture
 from computer_use.protocol.requests import Acting
 from computer_use.protocol.results import Changes
 from computer_use.runtime import screenshots
+from computer_use.runtime.consent import LookAgain
 from computer_use.runtime.judging import effects_of
 from computer_use.runtime.observation import Observation
 from computer_use.runtime.scene import Scene
@@ -71,6 +72,8 @@ class Act:
         except ComputerUseError as error:
             sent = error.details.get("delivered", "unknown")
             step.delivered, step.delivering = earlier if sent == "no" else sent, False
+            if error.details.pop("outdated", False):
+                raise LookAgain from None
             raise
         self._was_needed = delivery.sent
         step.delivered, step.delivering = (

@@ -25,7 +25,7 @@ DEFAULT_MAX_ELEMENTS = 2000
 #: A bigger observation is not kept for `--since`, so that the daemon stays small.
 MAX_REMEMBERED_ELEMENTS = 5000
 #: An action is resolved and judged anew when its target changes on the way, up to this many times in all.
-ATTEMPTS = 4
+ATTEMPTS = 8
 
 
 def observe(context: Context, request: Observe) -> tuple[Step, Observation]:

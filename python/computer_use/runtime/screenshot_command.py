@@ -46,6 +46,18 @@ def take(context: Context, request: Screenshot, *, keep: bool = True) -> tuple[S
         elif keep:
             path = screenshots.keep_with_trace(context, screenshot_id, png)
         (width, height), area = capture.size, capture.area
+        if (
+            kept := path
+            and path.parent.name == context.session.trace.id
+            and f"{path.parent.name}/{path.name}"
+        ):
+            step.pictures["after"] = {
+                "id": screenshot_id,
+                "path": kept,
+                "width": width,
+                "height": height,
+                "area": area.as_json(),
+            }
         picture = Picture(
             id=screenshot_id,
             path=str(path) if path else None,

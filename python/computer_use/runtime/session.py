@@ -51,6 +51,8 @@ class Session:
     stored: Recent[int, tuple[str, Snapshot]] = field(default_factory=lambda: Recent(TARGETS_REMEMBERED))
     #: The ids of the windows whose drawn text the caller has been shown, and so may name.
     read_by_ocr: Recent[int, bool] = field(default_factory=lambda: Recent(TARGETS_REMEMBERED))
+    #: The keys of the apps whose facts the trace holds.
+    traced_apps: set[str] = field(default_factory=set)
     #: By observation id: its window, whether it read off screen, and its content, for `--since`.
     given: Recent[str, tuple[int, bool, Snapshot]] = field(default_factory=lambda: Recent(32))
 

@@ -67,6 +67,7 @@ class Step:
         session = self._context.session
         if not os.path.exists(session.trace.path):  # noqa: PTH110 (it must not raise)
             session.stored = Recent(TARGETS_REMEMBERED)  # What was stored went with the file.
+            session.traced_apps = set()
         secrets.learn(self._context)
         self._write(
             "run",
@@ -118,10 +119,12 @@ class Step:
         self.decision = Decision(status=ruling.status, rule_id=ruling.rule_id, reason=ruling.reason)
         if not record and ruling.status == "allowed":
             return
-        facts = recorded(ruling, with_title=self.target is None or self.target.window_title is not None)
+        apps = set(self._context.session.traced_apps)
+        facts = recorded(ruling, apps, with_title=self.target is None or self.target.window_title is not None)
         self._write(
             "policy", ruling.as_json() | {"target": self.target and self.target.as_json(), "facts": facts}
         )
+        self._context.session.traced_apps = apps
         if ruling.status == "allowed":
             return
         if ruling.status == "blocked" or self._command != COMMAND:
@@ -205,6 +208,7 @@ class Step:
         result = self.result().model_dump(mode="json", exclude_none=True, exclude={"changes"})
         step: dict[str, Any] = {
             "stepId": self.id,
+            **({"target": self.target.as_json()} if error and self.target else {}),
             "action": self.action(),
             "before": self.before and self.before.id,
             "execution": {"inputBackend": result.get("inputBackend")},

@@ -133,7 +133,11 @@ def _focused_once_active(scene: Scene, action: Action, subject: Subject) -> tupl
     """Most toolkits say which element has the focus only while their window has the keyboard."""
     adapter = scene.context.adapter
     scene.step.intend({"kind": "activate"})
-    scene.view.activate(subject, None if action.input == "ax-semantic" else action.input)
+    try:
+        scene.view.activate(subject, None if action.input == "ax-semantic" else action.input)
+    except ComputerUseError as error:
+        if not error.details.get("outdated"):  # Nothing has been judged yet, and it is looked at next.
+            raise
     end = time.monotonic() + FOCUS_WAIT
     while True:
         events = adapter.activity(scene.pid)

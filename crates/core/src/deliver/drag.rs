@@ -36,7 +36,7 @@ impl Courier<'_> {
             let node =
                 self.desktop.recheck(family, element.id, &inner.own, &inner.context, self.deadline())?;
             if node.bounds.is_some_and(|bounds| !bounds.contains(to)) {
-                return Err(stale(element.id, "has moved"));
+                return Err(self.outdated(stale(element.id, "has moved")));
             }
         }
         self.send(&Input::Drag { from, to })

@@ -1,5 +1,6 @@
 //! Performs an action by the least intrusive route that does it faithfully.
 
+mod action;
 mod cell_cursor;
 mod cell_editor;
 mod cells;
@@ -10,83 +11,24 @@ mod paste;
 mod pointer;
 mod read_back;
 mod real_input;
+mod recheck;
 mod reveal;
 mod typing;
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+pub use self::action::Action;
 use self::read_back::Expectation;
 pub use self::read_back::{Evidence, ReadBack};
-use crate::resolve::stale;
-use crate::{
-    Button, Chord, Code, Deadline, Desktop, Element, Error, Input, Look, Performed, Point, Presence,
-};
+use crate::{Chord, Code, Deadline, Desktop, Element, Error, Input, Look, Performed, Point};
 use crate::{Result, Route, Semantic, Snapshot, States, Subject};
 
 /// How long an app gets to take focus, or to scroll, when asked.
 const REACTION: Duration = Duration::from_millis(700);
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Action {
-    Click {
-        at: Option<Point>,
-        button: Button,
-        count: u8,
-        modifiers: Option<String>,
-    },
-    Hover {
-        at: Option<Point>,
-    },
-    /// `to` is a point of the destination that is given beside the action.
-    Drag {
-        at: Option<Point>,
-        to: Point,
-    },
-    /// Only scrolls the element into view.
-    Reveal,
-    Check {
-        at: Option<Point>,
-        checked: bool,
-    },
-    /// Clicks an item unless it is selected already.
-    Select {
-        at: Option<Point>,
-    },
-    /// Makes an option the choice of its combo box without opening it. `UNSUPPORTED` if it must be opened.
-    Pick,
-    Type {
-        text: String,
-        replace: bool,
-        submit: bool,
-    },
-    Key {
-        chord: String,
-    },
-    Scroll {
-        at: Option<Point>,
-        dx: i32,
-        dy: i32,
-    },
-}
-
-impl Action {
-    /// The point that the caller gave, if any.
-    pub(crate) fn point(&self) -> Option<Point> {
-        match *self {
-            Self::Click { at, .. }
-            | Self::Hover { at }
-            | Self::Drag { at, .. }
-            | Self::Check { at, .. }
-            | Self::Select { at }
-            | Self::Scroll { at, .. } => at,
-            _ => None,
-        }
-    }
-}
 
 /// How an action was sent, and what should now be true.
 #[derive(Debug, Clone, Serialize)]
@@ -148,6 +90,10 @@ struct Courier<'a> {
     judged: States,
     forced: Option<Route>,
     moved_pointer: bool,
+    /// The point that the caller gave, which was judged by the element under it.
+    judged_point: Option<Point>,
+    /// Something has been sent, so the action cannot be started afresh.
+    has_begun: Cell<bool>,
     /// Taken at the first real input and held to the end, so that no other client's comes between.
     input_lock: Option<crate::turn::Turn>,
 }
@@ -165,6 +111,7 @@ impl Desktop {
         subject.require_operable()?;
         self.cache.forget(look.target);
         let mut courier = Courier::new(self, look, subject, forced);
+        courier.judged_point = action.point();
         if matches!(action, Action::Pick) {
             return courier.pick();
         }
@@ -206,7 +153,17 @@ impl Desktop {
 impl<'a> Courier<'a> {
     fn new(desktop: &'a Desktop, look: &'a Look, subject: Subject, forced: Option<Route>) -> Self {
         let judged = subject.element().map_or(States::empty(), |element| element.states);
-        Self { desktop, look, subject, judged, forced, moved_pointer: false, input_lock: None }
+        Self {
+            desktop,
+            look,
+            subject,
+            judged,
+            forced,
+            moved_pointer: false,
+            judged_point: None,
+            has_begun: Cell::new(false),
+            input_lock: None,
+        }
     }
 
     fn require_uncovered_in_window(&self) -> Result<()> {
@@ -222,17 +179,6 @@ impl<'a> Courier<'a> {
 
     fn deadline(&self) -> Deadline {
         self.look.deadline()
-    }
-
-    /// The last look before acting: the element must be the one that policy judged, and still usable.
-    fn recheck(&self) -> Result<()> {
-        let Some(element) = self.subject.element() else { return Ok(()) };
-        let (family, inner) = (&self.subject.snapshot.family, &element.inner);
-        let node = self.desktop.recheck(family, element.id, &inner.own, &inner.context, self.deadline())?;
-        if node.presence == Presence::Hidden {
-            return Err(stale(element.id, "is no longer showing"));
-        }
-        element.require_enabled(node.states)
     }
 
     /// Asks the app directly, as a step towards an action, whichever route the action itself takes.
@@ -251,6 +197,7 @@ impl<'a> Courier<'a> {
         let only_route = self.route_for(instead).is_err();
         let performed =
             self.desktop.backend.perform(element.handle(), request, only_route, self.deadline())?;
+        self.has_begun.set(self.has_begun.get() || performed != Performed::NotOffered);
         Ok(Delivery::of(performed, element.inner.exposed.map(|exposed| exposed.center())))
     }
 

@@ -22,6 +22,7 @@ impl Courier<'_> {
             self.require_uncovered(point, route)?;
             self.moved_pointer |= route == Route::GlobalHid;
         }
+        self.has_begun.set(true);
         let sent = match input {
             Input::Text(text) => self.send_text(text, route),
             _ => self.send_piece(input, route),
@@ -78,6 +79,7 @@ impl Courier<'_> {
             let message = "A dialog opened while another client had the input. Observe it, then act.";
             return Err(Error::new(Code::ElementObscured, message));
         }
+        self.require_same_controls(&snapshot)?;
         let index = self.subject.element().map(|element| snapshot.position(element.id));
         if index == Some(None) {
             let message = "The element went out of view while another client had the input. Try again.";
@@ -120,7 +122,7 @@ impl Courier<'_> {
         }
         backend.activate(window, route)?;
         if self.wait_until(|| backend.has_keyboard(window, route))? {
-            return Ok(());
+            return if self.has_begun.get() { Ok(()) } else { self.recheck() };
         }
         let message =
             "The window could not be given the keyboard. Another app may have a menu or prompt open.";

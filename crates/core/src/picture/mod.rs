@@ -16,6 +16,8 @@ use crate::{Element, Rect, Role, Snapshot, States, Window};
 const WITHHELD: [u8; 3] = [64; 3];
 /// A terminal in a web page is known only by its input field, which is the size of the caret.
 const SMALLEST_PANE: i32 = 40;
+/// Given in place of a rule for an element that shows a secret.
+const SECRET: &str = "secret";
 
 /// A window with its frame, or a pop-up, as the system is drawing it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -104,9 +106,11 @@ impl Snapshot {
     /// The parts that policy withholds, each with the rule and the window that it is in.
     pub fn withheld_panes(&self) -> Vec<(&str, &Window, Rect)> {
         let pane = |(index, element): (usize, &'_ Element)| {
-            let rule = self.elements[index].shielded_by().filter(|_| element.is_shown())?;
+            let secret = element.inner.shows_secret.then_some(SECRET);
+            let rule = self.elements[index].shielded_by().or(secret).filter(|_| element.is_shown())?;
             let window = self.window_of(index)?;
-            let is_whole = |part: &Rect| element.role != Role::Textbox || part.width >= SMALLEST_PANE;
+            let is_whole =
+                |part: &Rect| element.role != Role::Textbox || rule == SECRET || part.width >= SMALLEST_PANE;
             let part = self.lineage(index).filter_map(|at| self.elements[at].inner.exposed).find(is_whole);
             Some((rule, window, part.unwrap_or(window.bounds)))
         };

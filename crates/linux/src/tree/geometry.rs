@@ -25,6 +25,7 @@ impl Pass {
             context.space.offset.y += parent.y - own.y;
             node.bounds = Some(Rect { y: parent.y, ..own });
         }
+        let is_popover = self.move_to_popup(role, &mut context, node);
         match node.bounds {
             Some(bounds) if self.is_squeezed_cell(reading, bounds) => {
                 // An expander is about as wide as its row is high.
@@ -71,11 +72,11 @@ impl Pass {
         node.clips = node.scrolls
             || native_role == native::VIEWPORT
             || self.peer.toolkit == Toolkit::Qt && role == Role::Generic;
-        let is_popover = self.peer.toolkit == Toolkit::Gtk4 && !role.is_control();
         node.floats = !context.in_web
             && (role == Role::Menu
                 || context.parent_role == native::MENU
-                || context.parent_role == native::COMBO_BOX && (role.is_collection() || is_popover));
+                || is_popover
+                || role.is_collection() && context.parent_role == native::COMBO_BOX);
         context.in_scroller |= node.scrolls;
         // No scrolling shows the page of a GTK tab that is not in front.
         if role == Role::Tab && !context.in_web && !reading.native.contains(NativeStates::SELECTED) {

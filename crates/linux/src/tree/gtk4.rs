@@ -1,9 +1,10 @@
 //! What GTK 4 gets wrong, and how to tell.
 
-use computer_use_core::{Node, Presence, Rect, Role};
+use computer_use_core::{Node, Point, Presence, Rect, Role};
 
 use super::Pass;
 use super::node::Reading;
+use super::object::Context;
 use crate::atspi::{Coordinates, NativeStates};
 use crate::dbus::Address;
 use crate::roles::native;
@@ -12,6 +13,8 @@ use crate::text;
 /// A list view makes widgets for about this many rows, however many it has.
 const LIST_VIEW_ROWS: usize = 200;
 const GRID_VIEW_ROWS: usize = 30;
+/// A popover's shadow and arrow take up to this much of its window.
+const POPOVER_MARGINS: i32 = 80;
 /// How many widgets of a control are looked through for its text.
 const MAX_PARTS: usize = 16;
 const MAX_PART_TEXT: usize = 200;
@@ -34,6 +37,27 @@ impl Pass {
         if node.presence != Presence::Shown {
             node.bounds = None;
         }
+    }
+
+    /// A popover is reported as if it were drawn at the corner of what opened it. Its own X window says
+    /// where it is. Says whether the node is one.
+    pub(super) fn move_to_popup(&self, role: Role, context: &mut Context, node: &mut Node) -> bool {
+        let (Some(own), Some(parent)) = (node.bounds, context.parent_bounds) else { return false };
+        let may_be = role == Role::Menu
+            || matches!(role, Role::Generic | Role::Group | Role::Dialog)
+                && own.intersection(parent) != Some(own);
+        let margins = 0..=POPOVER_MARGINS * context.space.scale;
+        let fits = |popup: &Rect| {
+            margins.contains(&(popup.width - own.width)) && margins.contains(&(popup.height - own.height))
+        };
+        let popups = &mut *self.popups.borrow_mut();
+        let best =
+            (0..popups.len()).filter(|&at| may_be && fits(&popups[at])).min_by_key(|&at| popups[at].area());
+        let Some(popup) = best.map(|at| popups.remove(at)) else { return false };
+        let (dx, dy) = (popup.center().x - own.center().x, popup.center().y - own.center().y);
+        context.space.offset = Point { x: context.space.offset.x + dx, y: context.space.offset.y + dy };
+        node.bounds = Some(Rect { x: own.x + dx, y: own.y + dy, ..own });
+        true
     }
 
     async fn contains_centre(&self, widget: &Address, extents: Rect) -> Option<bool> {

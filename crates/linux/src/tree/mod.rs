@@ -21,7 +21,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use computer_use_core::{Deadline, Handle, Node, Point, Reader, Result, Root, Scope, Sieve, Window};
+use computer_use_core::{Deadline, Handle, Node, Point, Reader, Rect, Result, Root, Scope, Sieve, Window};
 use rustc_hash::FxHashMap;
 
 use self::bulk::Prefetched;
@@ -57,6 +57,8 @@ struct Pass {
     slots: RefCell<FxHashMap<(Address, Part), sheet::Slot>>,
     /// How far each icon view has been scrolled.
     scrolled: RefCell<FxHashMap<Address, Point>>,
+    /// The windows of GTK 4's open popovers that have yet to be met in the tree, oldest first.
+    popups: RefCell<Vec<Rect>>,
     bulk_items: Cell<usize>,
     nodes_read: usize,
 }
@@ -73,6 +75,7 @@ impl Pass {
             columns,
             slots,
             scrolled,
+            popups: RefCell::default(),
             bulk_items: Cell::new(0),
             nodes_read: 0,
         }

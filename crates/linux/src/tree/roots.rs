@@ -72,6 +72,10 @@ impl Pass {
             self.wake(backend, &top.address)?;
             roots.push(self.root(top, space, Some(window)));
         }
+        if let Some(display) = display.as_ref().filter(|_| self.peer.toolkit == Toolkit::Gtk4) {
+            let own = display.popups()?.into_iter().filter(|popup| popup.pid == self.peer.pid);
+            self.popups.replace(own.map(|popup| popup.bounds).collect());
+        }
         if !roots.is_empty() && !tops.is_empty() {
             // Chromium says that pop-ups are showing when they are not, so X has the last word.
             let popups = display.map(|display| display.popups()).transpose()?;
