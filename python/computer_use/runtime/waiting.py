@@ -19,7 +19,7 @@ DEFAULT_WAIT = 10.0
 _CLOSED = (ErrorCode.TARGET_NOT_FOUND, ErrorCode.APP_EXITED)
 _UNREAD = (ErrorCode.APP_UNRESPONSIVE, ErrorCode.TIMEOUT)
 #: With any of these gaps, what was not seen may still be there.
-_PROVES_NO_ABSENCE = ("TIMEOUT", "APP_UNRESPONSIVE", "TREE_LIMIT", "CONTENT_PENDING", "NO_ACCESSIBILITY_TREE")
+PROVES_NO_ABSENCE = ("TIMEOUT", "APP_UNRESPONSIVE", "TREE_LIMIT", "CONTENT_PENDING", "NO_ACCESSIBILITY_TREE")
 
 
 def wait(context: Context, request: Wait) -> tuple[Step, list[Element]]:
@@ -78,7 +78,7 @@ class _Watch:
         if shows:
             return "It still shows." if request.gone else None
         assert self._seen is not None
-        blind = (gap for gap in self._seen.gaps if gap.code in _PROVES_NO_ABSENCE)
+        blind = (gap for gap in self._seen.gaps if gap.code in PROVES_NO_ABSENCE)
         unread = next(
             (g.message for g in blind if not (request.ocr and g.code == "NO_ACCESSIBILITY_TREE")), None
         )
