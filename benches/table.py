@@ -12,6 +12,8 @@ TITLES = {
     "find": "Find and press in a 1,000-row page",
     "screenshot": "A window's screenshot, as a PNG",
     "ocr": "Reading 20 lines of drawn text",
+    "typing": "Entering and verifying 1,000 characters",
+    "commands": "Each command in GTK 3",
     "cli": "A warm CLI observe of an unchanged window",
     "outline": "Text outline",
     "scale": "Ten times the rows, same viewport",

@@ -151,3 +151,11 @@ def test_a_file_that_cannot_be_understood_stops_everything(fake, config_folder, 
     with fails_with("INVALID_CONFIG") as caught:
         fake.app(NAME).find("Primary").click()
     assert says in caught.value.message
+
+
+def test_a_rule_against_observing_holds_for_every_way_of_reading(fake, config_folder):
+    (config_folder / "policy.yaml").write_text("rules: [{id: unseen, effect: block, action: observe}]")
+    app = fake.app("Fake Target App")
+    for read in (app.find("Primary").all, app.text, app.extract, app.screenshot, lambda: app.wait("Primary")):
+        with fails_with("POLICY_BLOCKED"):
+            read()

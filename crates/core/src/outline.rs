@@ -116,14 +116,13 @@ fn bracketed(states: States) -> String {
 }
 
 impl Changes<'_> {
-    /// `+` added, `~` changed, `-` removed.
+    /// `+` added, `~` changed, `-` removed. Windows are left out, as policy may withhold their titles.
     pub fn outline(&self) -> String {
         let marked = [('+', &self.added), ('~', &self.changed), ('-', &self.removed)];
         let elements = marked
             .into_iter()
             .flat_map(|(mark, list)| list.iter().map(move |e| format!("{mark} {}", Line(e))));
-        let windows = self.opened_windows.iter().map(|w| format!("+ window {} {}", w.id, Quoted(&w.title)));
-        elements.chain(windows).collect::<Vec<_>>().join("\n")
+        elements.collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -48,6 +48,10 @@ fn is_command(chord: &Chord) -> bool {
         || matches!(chord.key, Some(Key::Function(_)))
 }
 
+fn is_in_open_menu(element: &Element) -> bool {
+    element.role.is_menu_item() && element.inner.floating && element.is_shown()
+}
+
 fn is_navigation(chord: &Chord) -> bool {
     use NamedKey::*;
     matches!(
@@ -77,7 +81,7 @@ impl Reach<'_> {
     fn text(&mut self, text: &str, submit: bool) -> Result<()> {
         let enter = Chord::named(NamedKey::Enter);
         let takes_text = |e: &Element| e.takes_text() || matches!(e.role, Role::Grid);
-        if self.subject.element().is_some_and(takes_text) {
+        if self.subject.element().is_some_and(takes_text) && !self.is_menu_open() {
             return if submit || text.contains('\n') { self.keys(&[enter]) } else { Ok(()) };
         }
         // With no field to take it, each character is a key, and after a Tab the focus could be anywhere.
@@ -97,9 +101,13 @@ impl Reach<'_> {
 
     fn keys(&mut self, chords: &[Chord]) -> Result<()> {
         let (subject, has) = (self.subject, |key| chords.iter().find(|c| c.key == Some(Key::Named(key))));
-        let in_field = subject.element().is_some_and(Element::takes_text);
+        // An open menu takes the keys, whatever has the focus.
+        let in_field = subject.element().is_some_and(Element::takes_text) && !self.is_menu_open();
         if !in_field && has(NamedKey::Enter).or(has(NamedKey::Space)).is_some() {
             self.press(subject, Likelihood::Certain);
+            if !subject.element().is_some_and(is_in_open_menu) {
+                self.any_control(subject, Likelihood::Likely, is_in_open_menu);
+            }
         }
         if let Some(enter) = has(NamedKey::Enter) {
             let keeps_it = subject.element().is_some_and(|element| {
@@ -113,6 +121,10 @@ impl Reach<'_> {
         }
         let shortcuts = chords.iter().filter(|chord| is_command(chord) || !in_field && !is_navigation(chord));
         self.shortcuts(&shortcuts.copied().collect::<Vec<_>>())
+    }
+
+    fn is_menu_open(&self) -> bool {
+        self.subject.snapshot.elements.iter().any(is_in_open_menu)
     }
 
     fn is_in_page(&self) -> bool {
@@ -190,7 +202,6 @@ impl Reach<'_> {
         }
         let has_alt = chords.iter().any(|chord| chord.modifiers.contains(Modifiers::ALT));
         let (visible, all) = (self.subject.clone(), self.with_unseen_controls(has_alt && self.is_in_page())?);
-        let in_menu = visible.snapshot.elements.iter().any(|e| e.role.is_menu_item() && e.inner.floating);
         for within in [&visible, &all] {
             let (elements, reachable) = (&within.snapshot.elements, within.snapshot.reachable());
             let is_new = |element: &Element| std::ptr::eq(within, &visible) == element.is_shown();
@@ -200,9 +211,8 @@ impl Reach<'_> {
             let shortcuts =
                 self.shortcuts_of(&indexes.iter().map(|&at| &elements[at]).collect::<Vec<_>>())?;
             for (&index, shortcuts) in indexes.iter().zip(shortcuts) {
-                let answers = chords
-                    .iter()
-                    .filter_map(|&chord| answers(&elements[index], shortcuts.as_ref(), chord, in_menu));
+                let answers =
+                    chords.iter().filter_map(|&chord| answers(&elements[index], shortcuts.as_ref(), chord));
                 if let Some(likelihood) = answers.max() {
                     self.press(&within.at(Some(index)), likelihood);
                 }
@@ -213,7 +223,7 @@ impl Reach<'_> {
 }
 
 /// How likely it is that a chord presses this control.
-fn answers(control: &Element, known: Option<&Shortcuts>, chord: Chord, in_menu: bool) -> Option<Likelihood> {
+fn answers(control: &Element, known: Option<&Shortcuts>, chord: Chord) -> Option<Likelihood> {
     // Shift is part of a symbol on one layout and not on another.
     let loosely = |chord: Chord| match chord.key {
         Some(Key::Char(symbol)) if !symbol.is_alphabetic() => {
@@ -224,7 +234,7 @@ fn answers(control: &Element, known: Option<&Shortcuts>, chord: Chord, in_menu: 
     if known.is_some_and(|known| known.accelerators.iter().any(|&own| loosely(own) == loosely(chord))) {
         return Some(Likelihood::Certain);
     }
-    let is_in_open_menu = in_menu && control.inner.floating;
+    let is_in_open_menu = is_in_open_menu(control);
     let letter = match (chord.key, chord.modifiers - Modifiers::SHIFT) {
         (Some(Key::Char(letter)), Modifiers::ALT) => Some(letter),
         // Outside a field, a button may answer to its letter alone.

@@ -8,8 +8,8 @@ from computer_use.protocol.elements import Element
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.gestures import Gesture
 from computer_use.protocol.requests import Acting
-from computer_use.protocol.results import Changes
 from computer_use.runtime import screenshots
+from computer_use.runtime.changes import report
 from computer_use.runtime.consent import LookAgain
 from computer_use.runtime.judging import effects_of
 from computer_use.runtime.observation import Observation
@@ -118,13 +118,13 @@ class Act:
         known = scene.context.session.shown.get(scene.target.window_id) or self.first.snapshot
         changes = settled.after.snapshot.changes_since(known)
         scene.show(settled.after, whole=True)
-        step.outcome["changes"] = Changes.model_validate_json(changes.json)
+        step.outcome["changes"], outline = report(scene.context, changes)
         if settled.contradiction:
             raise ComputerUseError(ErrorCode.VERIFICATION_FAILED, settled.contradiction)
         step.outcome["effect"] = settled.effect
         what = f"{action.kind} {step.element.id}" if step.element else action.kind
         words = _IN_WORDS[settled.effect] if self._was_needed else "it was so already"
-        step.text = lambda: f"{what}: {words}\n{changes.outline}".rstrip()
+        step.text = lambda: f"{what}: {words}\n{outline}".rstrip()
 
     def _record(self, moment: str) -> None:
         context = self.scene.context

@@ -14,6 +14,7 @@ from computer_use.runtime.subjects import Aimed
 
 _ITEMS = ("row", "cell", "listitem", "treeitem", "option", "columnheader", "rowheader")
 _CHECKABLE = ("checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio")
+_ONLY_MOVE = ("up", "down", "left", "right", "tab", "shift+tab", "escape")
 _PRESSES = ("click", "check", "select", "pick", "drag")
 
 
@@ -24,6 +25,9 @@ def effects_of(scene: Scene, aimed: Aimed, gesture: Gesture) -> list[Facts]:
     if aimed.portrait.element is None and kind in ("key", "type"):
         # With no focus in sight, keys could be going to a pane that is withheld.
         own = replace(own, shielded_by=aimed.seen.snapshot.shielded_by())
+        if own.key in _ONLY_MOVE and len(aimed.seen.snapshot) > 1:
+            # A menu that has just opened has no focus, and moving into it presses nothing.
+            own = replace(own, element=Element(id="", role="window"), element_opaque=False)
     found = [own]
     presses_enter = kind == "type" and (gesture["submit"] or "\n" in gesture["text"])
     if presses_enter:

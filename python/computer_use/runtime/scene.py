@@ -15,6 +15,7 @@ from computer_use.runtime.targets import Resolved
 
 # A short timeout shortens an action's waits. It must not cut short the reads that make it safe.
 _SHORTEST_READ_FOR_ACTIONS_MS = 1500
+_READINGS = ("find", "text", "extract", "wait", "screenshot")
 _CUT_SHORT = {"TIMEOUT": ErrorCode.TIMEOUT, "APP_UNRESPONSIVE": ErrorCode.APP_UNRESPONSIVE}
 
 
@@ -27,7 +28,9 @@ class Scene:
         self.facts = facts_of(context, request, self.app.facts, resolved.window.title)
         self._is_acting = isinstance(request, Acting)
         step.target = resolved.target(with_title=False)
-        ruling = context.policy.decide(self.facts)
+        # What is forbidden to `observe` cannot be had by another way of reading.
+        reading = [replace(self.facts, also=("observe",), incidental=True)] * (request.kind in _READINGS)
+        ruling = context.policy.decide(self.facts, *reading)
         #: False while a person has yet to approve, so that nothing of the window may be told.
         self.is_admitted = ruling.status == "allowed" or not self._is_acting
         # They are asked about an action once its element is known, so that they can be shown it.

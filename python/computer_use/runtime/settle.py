@@ -11,7 +11,8 @@ from computer_use.adapters.native import search
 from computer_use.protocol.elements import Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Find
-from computer_use.protocol.results import Changes, Effect
+from computer_use.protocol.results import Effect
+from computer_use.runtime.changes import report
 from computer_use.runtime.observation import Observation
 from computer_use.runtime.scene import Scene, require_whole
 from computer_use.runtime.subjects import LOOK_AGAIN
@@ -109,7 +110,7 @@ def expect(scene: Scene, before: Observation, settled: Settled, text: str, wait:
         return 0
 
     def opened(seen: Observation) -> list[Window]:
-        changes = Changes.model_validate_json(seen.snapshot.changes_since(before.snapshot).json)
+        changes, _ = report(scene.context, seen.snapshot.changes_since(before.snapshot))
         return [window for window in changes.opened_windows if text.casefold() in window.title.casefold()]
 
     after, events = settled.after, adapter.activity(scene.pid)
