@@ -17,7 +17,7 @@ from benches import baseline, chart, table
 from benches.apps import APPS
 from benches.desktop import Desktop, private_desktop
 from benches.findings import Line
-from benches.rows import clicking, command_line, commands, finding, memory, observing, pictures, scaling
+from benches.rows import clicking, command_line, commands, finding, mcp, memory, observing, pictures, scaling
 from computer_use.api import __version__
 
 RESULTS = Path(__file__).with_name("results")
@@ -56,6 +56,7 @@ def jobs(options: Namespace) -> Iterator[tuple[str, str, Measure]]:
         ("typing", commands.TOOLKITS, commands.measure_typing),
         ("commands", commands.SIZES, commands.measure),
         ("cli", ["mousepad"], command_line.measure),
+        ("mcp", ["mousepad"], mcp.measure),
         ("scale", scaling.SUBJECTS, scaling.measure),
         ("memory", ["gtk3"], memory.measure),
     ):

@@ -15,6 +15,7 @@ TITLES = {
     "typing": "Entering and verifying 1,000 characters",
     "commands": "Each command in GTK 3",
     "cli": "A warm CLI observe of an unchanged window",
+    "mcp": "A call through MCP, against the same from Python",
     "outline": "Text outline",
     "scale": "Ten times the rows, same viewport",
     "memory": "Daemon memory",

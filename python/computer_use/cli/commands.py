@@ -8,7 +8,7 @@ import click
 
 from computer_use import places
 from computer_use.adapters import VERSION
-from computer_use.cli import guard_commands, texts
+from computer_use.cli import guard_commands, host_commands
 from computer_use.cli.flags import target_flags
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
@@ -18,7 +18,7 @@ from computer_use.config_files import parse_data
 from computer_use.daemon import control
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Observe, Request
-from computer_use.runtime import doctor, knowledge, latency, self_test
+from computer_use.runtime import doctor, knowledge, latency, self_test, texts
 from computer_use.runtime.batch import batch_data, run_batch
 from computer_use.runtime.dispatch import run_one
 from computer_use.runtime.step import COMMAND
@@ -71,6 +71,7 @@ def bench(invocation: Invocation, samples: int, **target: Any) -> Reply:
 
 
 guard_commands.define_in(root)
+host_commands.define_in(root)
 
 
 @root.define("version", "version")

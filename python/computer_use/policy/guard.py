@@ -9,6 +9,7 @@ from pydantic import Field, SkipValidation
 from computer_use import places
 from computer_use.config_files import read_config
 from computer_use.policy.builtin import OwnPolicyFile, builtins
+from computer_use.policy.confinement import UNCONFINED, Confinement
 from computer_use.policy.facts import AppFacts, Facts
 from computer_use.policy.rules import Globs, PolicyFile, Rule
 from computer_use.protocol.caller import Caller
@@ -37,9 +38,11 @@ class Policy:
         system: str,
         spell_key: Callable[[str], str],
         own_file: Path | None = None,
+        confinement: Confinement = UNCONFINED,
     ) -> None:
         """`own_file` is tried in place of the user's own. Nothing is ever done under it."""
         self._caller, self._system, self._spell_key = caller, system, spell_key
+        self.confinement = confinement
         config, state = (
             Path(places.config_folder(caller.environ)),
             caller.cwd / places.state_folder(caller.environ),
@@ -74,6 +77,8 @@ class Policy:
         )
 
     def _decide_one(self, facts: Facts) -> Decision:
+        if refusal := self.confinement.refusal(facts):
+            return refusal
         # The built-in rules would otherwise ask about every chord in an app that does not tell its shortcuts.
         decisions = [] if facts.likelihood == "possible" else [*self._built_in(facts)]
         decisions += (self._from_file(file, facts) for _, file in self.files)

@@ -1,5 +1,6 @@
 import os
 import socket
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from contextvars import ContextVar
@@ -10,6 +11,8 @@ import psutil
 
 #: In the daemon: the connection of the client for which this thread is working.
 CONNECTION: ContextVar[socket.socket | None] = ContextVar("connection", default=None)
+#: In the MCP server: set once the call for which this thread is working has been cancelled.
+CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ def has_left() -> bool:
             connection.send(b"")
     except ConnectionError:
         return True
-    return False
+    cancelled = CANCELLED.get()
+    return cancelled is not None and cancelled.is_set()
 
 
 def lineage_of(pid: int) -> frozenset[int]:

@@ -29,7 +29,7 @@ def parse_steps(steps: object) -> list[Request]:
     requests = []
     for number, step in enumerate(steps, 1):
         try:
-            requests.append(_parse(step))
+            requests.append(parse_step(step))
         except ComputerUseError as error:
             raise _invalid(f"Step {number}: {error.message}", step=number) from None
     return requests
@@ -47,7 +47,7 @@ def _invalid(message: str, **details: Any) -> ComputerUseError:
     return ComputerUseError(ErrorCode.INVALID_ACTION_INPUT, message, {"delivered": "no", **details})
 
 
-def _parse(step: object) -> Request:
+def parse_step(step: object) -> Request:
     if isinstance(step, str):
         return _from_sentence(step.strip())
     if not isinstance(step, Mapping) or len(step) != 1:

@@ -12,12 +12,15 @@ from computer_use.runtime.dispatch import run_one
 from computer_use.runtime.step import Step
 
 
-def run_batch(context: Context, steps: object, target: Observe) -> list[Step]:
-    """Each step goes through the whole pipeline. `target` is for those that name none of their own."""
+def run_batch(context: Context, steps: object, target: Observe, done: list[Step] | None = None) -> list[Step]:
+    """Each step goes through the whole pipeline. `target` is for those that name none of their own.
+
+    Steps are added to `done` as they pass, for a caller who wants them after a failure too.
+    """
     requests = parse_steps(steps)
     default = target.model_dump(by_alias=False, exclude_defaults=True)
     follows_open = needs_target(target)
-    done: list[Step] = []
+    done = [] if done is None else done
     number = 0
     try:
         has_target = not follows_open

@@ -7,10 +7,11 @@ from pathlib import Path
 from computer_use import places
 from computer_use.adapters import NativeAdapter
 from computer_use.policy import Policy
+from computer_use.policy.confinement import Confinement
 from computer_use.protocol.caller import Caller
 from computer_use.protocol.errors import ComputerUseError
 from computer_use.protocol.results import Approval
-from computer_use.registry import Registry
+from computer_use.registry import Registry, name_key
 from computer_use.runtime.session import Desktop, Session
 
 
@@ -30,6 +31,8 @@ class Context:
     approver: Callable[[Approval], bool] | None = None
     #: Whether actions record pictures in the trace.
     screenshots: bool = False
+    #: If there are any, policy blocks every other app.
+    only_apps: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # `doctor` must run on a desktop that does not work, and an action tries again.
@@ -42,7 +45,8 @@ class Context:
 
     @cached_property
     def policy(self) -> Policy:
-        return Policy(self.caller, self.policy_file, self.adapter.system, self.adapter.spell_chord)
+        adapter, confinement = self.adapter, Confinement(self.only_apps, name_key)
+        return Policy(self.caller, self.policy_file, adapter.system, adapter.spell_chord, None, confinement)
 
     @cached_property
     def registry(self) -> Registry:

@@ -81,6 +81,11 @@ def running(context: Context, windows: list[Window]) -> list[tuple[Window, Ident
     return found
 
 
+def in_reach(context: Context, windows: list[Window]) -> list[tuple[Window, Identity]]:
+    """Those that the caller may be told of."""
+    return [found for found in running(context, windows) if context.policy.confinement.admits(found[1].facts)]
+
+
 def of_installed(context: Context, installed: Installed) -> Identity:
     return _identity(context, list(installed.ids), installed, None)
 

@@ -26,7 +26,7 @@ class Capability(Model):
     quirks: dict[str, object]
     #: The commands that policy allows on it, before any element is considered.
     actions: list[str]
-    blocked_by: str | None
+    blocked_by: str | None = None
     installed: bool
     running: bool
     pids: list[int]
@@ -34,7 +34,7 @@ class Capability(Model):
 
 def windows(context: Context, app: str | None = None) -> list[Window]:
     with Step(context, "windows"):
-        found = identity.running(context, context.adapter.windows())
+        found = identity.in_reach(context, context.adapter.windows())
         return [
             targets.listed(context, window, owner)
             for window, owner in found
@@ -53,7 +53,7 @@ def apps(context: Context, *, running: bool) -> list[Capability]:
                 identity.of_installed(context, app)
                 for app in context.adapter.launcher.installed(context.caller.environ)
             ]
-        first = {app.app_id: app for app in reversed(known)}
+        first = {app.app_id: app for app in reversed(known) if context.policy.confinement.admits(app.facts)}
         return sorted(
             (_capability(context, app, live) for app in first.values()),
             key=lambda app: app.display_name.casefold(),
@@ -72,7 +72,7 @@ def capabilities(context: Context, name: str) -> Capability:
 
 def _running(context: Context, *, required: bool) -> list[Identity]:
     try:
-        return [app for _, app in identity.running(context, context.adapter.windows())]
+        return [app for _, app in identity.in_reach(context, context.adapter.windows())]
     except ComputerUseError:
         if required:
             raise

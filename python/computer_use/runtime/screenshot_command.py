@@ -69,6 +69,7 @@ def take(context: Context, request: Screenshot, *, keep: bool = True) -> tuple[S
             marks=marks,
             png=png,
         )
+        step.png = png
         step.details = lambda: {"screenshot": picture.as_json()}
         step.text = lambda: "\n".join([*_in_words(picture), *listing])
         return step, picture

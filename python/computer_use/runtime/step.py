@@ -56,6 +56,8 @@ class Step:
         self.typed_in_the_open = False
         #: What `--screenshots` has recorded, as `before` and `after`.
         self.pictures: dict[str, dict[str, Any]] = {}
+        #: The picture that was asked for.
+        self.png: bytes | None = None
         self.delivered = "no"
         self.delivering = False
         self.status: Status = "passed"

@@ -74,6 +74,8 @@ def _candidates(context: Context, request: Targeted, windows: list[Window]) -> l
 
 
 def _choose(context: Context, request: Targeted, candidates: list[Window]) -> Window:
+    if context.only_apps:
+        candidates = [window for window, _ in identity.in_reach(context, candidates)] or candidates
     one_app = len({window.pid for window in candidates}) == 1
     if one_app and request.window_title is None and request.window is None:
         window = min(candidates, key=lambda window: (not window.active, window.minimized))
@@ -117,7 +119,7 @@ def _missing(context: Context, request: Targeted, windows: list[Window]) -> Comp
         )
     asked = request.model_dump(include={"app", "pid", "window_title", "window"}, exclude_none=True)
     words = ", ".join(f"{field} {value!r}" for field, value in asked.items())
-    apps = sorted({app.facts.name for _, app in identity.running(context, windows)})
+    apps = sorted({app.facts.name for _, app in identity.in_reach(context, windows)})
     message = f"No window matches {words}. Running: {', '.join(apps) or 'nothing'}. `open` starts an app."
     return ComputerUseError(ErrorCode.TARGET_NOT_FOUND, message, {"running": apps})
 

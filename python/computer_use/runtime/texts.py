@@ -1,4 +1,4 @@
-"""The `--format text` form of listings. Text from the screen is quoted, so that it stays on its line."""
+"""The compact form of listings. Text from the screen is quoted, so that it stays on its line."""
 
 from computer_use.protocol.elements import Window
 from computer_use.protocol.results import Diagnosis

@@ -1,0 +1,35 @@
+"""Keeps a caller to some apps, whatever the policy files allow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from computer_use.policy.facts import AppFacts, Facts
+from computer_use.protocol.results import Decision
+
+RULE = "blocked.confined"
+
+
+@dataclass(frozen=True)
+class Confinement:
+    #: As `--app` takes them. With none, nothing is refused.
+    apps: tuple[str, ...]
+    #: Gives the form in which names are compared.
+    name_key: Callable[[str], str]
+
+    def admits(self, app: AppFacts) -> bool:
+        if not self.apps:
+            return True
+        # The clipboard's owner has an empty name, which nothing may match.
+        wanted = set(filter(None, map(self.name_key, self.apps)))
+        return not wanted.isdisjoint(map(self.name_key, app.names + app.extra_names))
+
+    def refusal(self, facts: Facts) -> Decision | None:
+        # The screen is no app. Each window in a picture of it is judged, and blanked.
+        is_screen = facts.action == "screenshot" and facts.incidental and facts.app.pid is None
+        if is_screen or all(self.admits(app) for app in (facts.app, facts.launches) if app):
+            return None
+        reason = f"This server may use only {', '.join(map(repr, self.apps))}."
+        return Decision(status="blocked", rule_id=RULE, reason=reason)
+
+
+UNCONFINED = Confinement((), str)
