@@ -111,6 +111,13 @@ def test_a_batch_that_stops_tells_what_it_did(host):
     assert all(part in result.content[0].text for part in ('"Count: 1"', "Step 2", "delivered: yes"))
 
 
+def test_a_step_can_be_written_as_a_call_of_a_tool(host):
+    steps = [{"select": {"command": "check", "keyword": "Remember me"}}, {"screenshot": {}}]
+    words, picture = host.call("batch", **FAKE, steps=steps).content
+    assert '"Remember me" [checked' in words.text
+    assert picture.type == "image"
+
+
 def test_calls_sent_together_act_in_order(host):
     calls = [host.begin("type", **FAKE, keyword="Main Input", text=letter) for letter in "abcdefgh"]
     assert "abcdefgh" in host.text("observe", **FAKE)

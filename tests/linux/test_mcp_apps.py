@@ -26,9 +26,10 @@ CONFINED = "blocked.confined"
 def test_the_official_client_edits_and_saves_a_file(transport, tmp_path):
     (file := tmp_path / "note.txt").write_text("old")
     with transport("--app", "mousepad") as host:
-        pid = int(re.search(r"pid (\d+)", host.text("open", app="Mousepad", path=str(file)))[1])
+        opened = host.text("open", app="Mousepad", path=str(file))
+        pid = int(re.search(r"pid (\d+)", opened)[1])
         try:
-            field = ref_in(host.text("observe", app="Mousepad"), "textbox")
+            field = ref_in(opened, "textbox")
             assert "confirmed" in host.text("type", ref=field, text=TEXT, replace=True)
             host.text("select", app="Mousepad", command="menu", path="File > Save")
             eventually(lambda: file.read_text("utf-8") == TEXT)

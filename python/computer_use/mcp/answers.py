@@ -2,16 +2,19 @@
 
 import base64
 import traceback
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from mcp import types
 
 from computer_use import places
 from computer_use.mcp.requests import Apps, Batch, Windows
+from computer_use.mcp.tools import as_commands
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Observe, Request
+from computer_use.protocol.requests import Observe, Open, Request
 from computer_use.protocol.steps import TARGET_FIELDS
-from computer_use.runtime import knowledge, texts
+from computer_use.runtime import knowledge, opening, texts
 from computer_use.runtime.batch import run_batch
 from computer_use.runtime.context import Context
 from computer_use.runtime.dispatch import run_one
@@ -50,7 +53,14 @@ def _run(context: Context, request: Request, done: list[Step]) -> list[types.Con
             return [_text("\n".join(map(texts.app, found)) or "No apps.")]
         case Batch():
             target = Observe.of(**{name: getattr(request, name) for name in TARGET_FIELDS})
-            return _content(run_batch(context, request.steps, target, done))
+            return _content(run_batch(context, as_commands(request.steps), target, done))
+        case Open():
+            done.append(run_one(context, request))
+            # Whoever opens an app looks at it next. It is open whether or not that works.
+            with suppress(ComputerUseError):
+                look = Observe.of(**opening.address_of(request, done[0]))
+                done.append(run_one(replace(context, approver=None), look))
+            return _content(done)
     return _content([run_one(context, request)])
 
 

@@ -15,7 +15,7 @@ from computer_use.mcp.tools import tool_named
 from computer_use.protocol.errors import ComputerUseError
 
 INSTRUCTIONS = """\
-Operates desktop apps. `list` the windows or `open` an app, `observe` it, then act by ref (e12), which needs \
+Operates desktop apps. `open` an app, or `list` the windows and `observe` one. Act by ref (e12), which needs \
 no app. Or give app with keyword (a whole name) or role. An action answers with what changed (+ added, \
 ~ changed, - removed), so do not observe again. `batch` saves turns. A gap line says what is missing; a hint \
 such as --max-elements means the argument maxElements. Take a screenshot only if the outline falls short. \

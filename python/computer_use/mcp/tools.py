@@ -1,6 +1,7 @@
 """The tools, derived from the request models, and the way from a tool's arguments to a request."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -10,7 +11,7 @@ from pydantic.alias_generators import to_camel
 from computer_use.mcp.requests import Apps, Batch, Windows
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import ALIASES, REQUESTS, Request
-from computer_use.protocol.steps import parse_step
+from computer_use.protocol.steps import MAX_STEPS, parse_step
 
 #: Commands that share a tool. Any other has one of its own.
 _GROUPS = {
@@ -55,7 +56,11 @@ class Tool:
         }
 
     def request(self, arguments: Mapping[str, Any]) -> Request:
-        """With no `command`, it is the first that takes all of the arguments."""
+        kind, fields = self.command(arguments)
+        return parse_step({kind: fields}) if kind in REQUESTS else self.models[kind].of(**fields)
+
+    def command(self, arguments: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+        """With its fields. If none is named, it is the first that takes all of the arguments."""
         given = {_plain(name): value for name, value in arguments.items() if value is not None}
         kinds = list(self.models)
         if (command := given.pop(COMMAND, None)) is not None:
@@ -70,8 +75,7 @@ class Tool:
         if unknown := [name for name in arguments if _plain(name) in meant and _plain(name) not in known]:
             offered = ", ".join(properties_of(self.models[kind]))
             raise _invalid(f"`{kind}` takes no {unknown[0][:40]!r}. It takes {offered}.")
-        fields = {known[name]: value for name, value in given.items() if name in known}
-        return parse_step({kind: fields}) if kind in REQUESTS else self.models[kind].of(**fields)
+        return kind, {known[name]: value for name, value in given.items() if name in known}
 
 
 @cache
@@ -94,6 +98,20 @@ def tool_named(name: str) -> Tool:
             return Tool(kind, {kind: tool.models[kind]})
     message = f"No tool {name[:40]!r}. Tools: {', '.join(tools())}."
     raise ComputerUseError(ErrorCode.UNKNOWN_COMMAND, message, {"delivered": "no"})
+
+
+def as_commands(steps: object) -> object:
+    """Lets a batch's steps be written as calls of the tools. The batch reports whatever is wrong with them."""
+
+    def as_command(step: object) -> object:
+        if isinstance(step, dict) and len(step) == 1:
+            ((name, arguments),) = step.items()
+            if name in _GROUPS and isinstance(arguments, dict):
+                with suppress(ComputerUseError):
+                    return dict([tool_named(name).command(arguments)])
+        return step
+
+    return list(map(as_command, steps)) if isinstance(steps, list) and len(steps) <= MAX_STEPS else steps
 
 
 @cache
