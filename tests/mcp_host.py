@@ -60,10 +60,8 @@ def over_stdio(*flags, **settings):
 
 
 class HttpServer:
-    def __init__(self, process):
-        self.process = process
-        data = json.loads(process.stdout.readline())["data"]
-        self.url, self.token_file = data["url"], Path(data["tokenPath"])
+    def __init__(self, url, token_file, process=None):
+        self.url, self.token_file, self.process = url, token_file, process
         self.token = self.token_file.read_text()
         self.headers = {"Authorization": f"Bearer {self.token}"}
 
@@ -83,7 +81,8 @@ class HttpServer:
 def listening(*flags, **settings):
     with subprocess.Popen([PROGRAM, "mcp", "--http", *flags], stdout=subprocess.PIPE, **settings) as process:
         try:
-            yield HttpServer(process)
+            data = json.loads(process.stdout.readline())["data"]
+            yield HttpServer(data["url"], Path(data["tokenPath"]), process)
         finally:
             process.terminate()
 

@@ -3,7 +3,6 @@
 import base64
 import io
 import json
-import os
 import re
 import sys
 
@@ -108,24 +107,23 @@ subprocess.run([sys.executable, "-c", *sys.argv[1:]])
 application.exec()
 """
 AGENT = """
-import json, os, pathlib, sys, urllib.request
-url, token, output = sys.argv[1], pathlib.Path(sys.argv[2]).read_text(), pathlib.Path(sys.argv[3])
-meta = {"protocolVersion": "2026-07-28", "clientCapabilities": {}}
-params = {"name": "observe", "arguments": {"pid": os.getppid()}}
-params["_meta"] = {f"io.modelcontextprotocol/{name}": value for name, value in meta.items()}
-body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}).encode()
-headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json", "Accept": "*/*"}
-headers |= {"MCP-Protocol-Version": "2026-07-28", "Mcp-Method": "tools/call", "Mcp-Name": "observe"}
-output.write_bytes(urllib.request.urlopen(urllib.request.Request(url, body, headers)).read() + b"\\n")
+import json, os, pathlib, sys
+from tests.mcp_host import ERAS, HttpServer
+server = HttpServer(sys.argv[1], pathlib.Path(sys.argv[2]))
+rules = []
+for era in ERAS:
+    with server.connect(mode=era) as host:
+        rules.append(host.error("observe", pid=os.getppid())["details"]["ruleId"])
+pathlib.Path(sys.argv[3]).write_text(json.dumps(rules) + "\\n")
 """
 
 
-def test_over_http_the_app_that_a_client_runs_in_is_blocked_for_that_client(start, tmp_path):
+def test_over_http_the_app_that_a_client_runs_in_is_blocked_for_that_client(start, tmp_path, pytestconfig):
     output = tmp_path / "output.json"
     with listening() as server, server.connect() as stranger:
+        stranger.text("list")
         command = (sys.executable, "-c", HOST, AGENT, server.url, server.token_file, output)
-        pid = start(*command, env=os.environ | {"no_proxy": "*"})
-        eventually(lambda: output.exists() and output.read_text().endswith("\n"), 40)
-        error = json.loads(output.read_text())["result"]["structuredContent"]["error"]
-        assert error["details"]["ruleId"] == "blocked.agent.host"
+        pid = start(*command, cwd=pytestconfig.rootpath)
+        eventually(lambda: output.exists() and output.read_text().endswith("\n"), 60)
+        assert json.loads(output.read_text()) == ["blocked.agent.host"] * 2
         stranger.text("wait", pid=pid)

@@ -101,7 +101,7 @@ def tool_named(name: str) -> Tool:
 
 
 def as_commands(steps: object) -> object:
-    """Lets a batch's steps be written as calls of the tools. The batch reports whatever is wrong with them."""
+    """Lets a batch's steps be written as calls of the tools. The batch reports what is wrong with them."""
 
     def as_command(step: object) -> object:
         if isinstance(step, dict) and len(step) == 1:
