@@ -188,3 +188,20 @@ def test_a_gtk4_entry_that_only_hides_its_text_is_treated_as_a_password(computer
         True,
     ]
     assert "canary-" not in seen.text() + computer.trace_path.read_text()
+
+
+def test_a_file_manager_neither_runs_a_script_nor_deletes_for_good(computer, open_app, tmp_path):
+    (folder := tmp_path / "files").mkdir()
+    (folder / "run.sh").write_text(f"#!/bin/sh\ntouch {tmp_path}/ran\n")
+    (folder / "run.sh").chmod(0o755)
+    (folder / "note.txt").touch()
+    app = open_app("pcmanfm", path=folder)
+    app.wait("run.sh")
+    app.find("run.sh").select()
+    for act in (lambda: app.find("run.sh").click(count=2), lambda: app.key("Enter"), lambda: app.key("F4")):
+        with fails_with("POLICY_BLOCKED"):
+            act()
+    with fails_with("CONFIRMATION_REQUIRED"):
+        app.key("shift+Delete")
+    assert computer.policy_check("click", **app._fields, keyword="note.txt", count=2).status == "allowed"
+    assert sorted(path.name for path in [*folder.iterdir(), *tmp_path.glob("ran")]) == ["note.txt", "run.sh"]

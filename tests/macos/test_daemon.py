@@ -1,5 +1,6 @@
 """A daemon has the permissions of the app that started it, and serves no other."""
 
+import contextvars
 import ctypes
 import os
 import socket
@@ -46,5 +47,6 @@ def test_the_daemon_runs_commands_only_for_its_own_app(responsible, caller, expe
     with client:
         client.sendall(wire.encode_request(["windows"]))
         client.shutdown(socket.SHUT_WR)
-        Server(lambda arguments, *_: commands.append(arguments) or wire.DONE)._attend(connection)
+        server = Server(lambda arguments, *_: commands.append(arguments) or wire.DONE)
+        contextvars.copy_context().run(server._attend, connection)
     assert commands == expected

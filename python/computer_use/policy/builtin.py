@@ -61,6 +61,8 @@ class Builtins(Config):
     shells: Words
     #: Files that run, or install something, when opened.
     runnable: Words
+    #: What file managers call such files in their Type column.
+    runnable_kinds: Words
     #: Agents that run in a terminal, and the variables that agents set for their commands.
     agent_programs: Words
     agent_variables: Words
@@ -80,9 +82,10 @@ class Builtins(Config):
         yield from (rule.id for rule in self.rules if rule.applies(facts, system))
         if facts.key == "shift+delete" and _deletes_items(facts):
             yield IRREVERSIBLE
-        if facts.opens and facts.element and "FileManager" in app.categories:
-            names = (facts.element.name, *facts.context)
-            yield from [LAUNCHER] * Globs(self.runnable).match(*names)
+        if "FileManager" in app.categories and Globs([*self.runnable, *self.runnable_kinds]).match(
+            *facts.opened
+        ):
+            yield LAUNCHER
         if facts.shielded_by:
             yield facts.shielded_by
         if app.hosts_terminal and (not app.is_known or facts.opaque or _keys_go_anywhere(facts)):

@@ -135,6 +135,8 @@ rules:
     action: [click, key]
     role: ["menuitem*", button]
     name: ["Open*in*Terminal", "Open*Terminal*Here", "Open Terminal", "New Terminal*", "Run in Terminal", "Run as a Program"]
+  # They open a terminal.
+  - {id: blocked.launcher, effect: block, systems: linux, category: FileManager, key: [f4, shift+f4, alt+shift+f4]}
   - id: blocked.launcher
     effect: block
     category: FileManager
@@ -215,6 +217,8 @@ runnable: [
   "*.prefPane", "*.exe", "*.com", "*.bat", "*.cmd", "*.ps1", "*.vbs", "*.wsf", "*.hta",
   "*.msi", "*.msix", "*.lnk", "*.reg", "*.scr",
 ]
+
+runnableKinds: [executable, program, shell script, unix executable file, 可执行文件, shell 脚本]
 
 agentPrograms: [
   claude, claude-code, claude-desktop, codex, "codex-*", chatgpt, cursor, cursor-agent, windsurf, openclaw, "openclaw-*", ui-tars,

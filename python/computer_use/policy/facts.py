@@ -54,8 +54,8 @@ class Facts:
     likelihood: Literal["certain", "likely", "possible"] = "certain"
     #: It is only around what is pressed, so a rule can forbid it and the default does not.
     incidental: bool = False
-    #: It would open the element, as a double click or Enter does.
-    opens: bool = False
+    #: The texts of the items that it would open, as a double click or Enter does.
+    opened: tuple[str, ...] = ()
     #: The rule that withholds the element or, if there is no element, some part of the window.
     shielded_by: str | None = None
     #: The window exposes no elements.

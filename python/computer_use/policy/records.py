@@ -39,7 +39,7 @@ def recorded(ruling: Ruling, apps: set[str], *, with_title: bool) -> list[dict[s
             text=None,
             key=None if is_character else facts.key,
             window=facts.window if with_title else None,
-            context=facts.context if facts.opens else (),
+            context=(),
         )
 
     records: list[dict[str, Any]] = _adapter().dump_python(

@@ -12,6 +12,9 @@ from computer_use.runtime import identity
 from computer_use.runtime.context import Context
 from computer_use.runtime.panes import PaneFinder
 
+#: A window with a withheld pane is pictured again if it moves meanwhile, and at last blanked whole.
+ATTEMPTS = 3
+
 
 class Censor:
     """For one picture. `approved` is a window and the rule under which its picture has been allowed."""
@@ -28,6 +31,7 @@ class Censor:
         self.refused: dict[int, str] = {}
         #: Windows whose withheld panes could not be found, as their app did not answer.
         self.unanswered: set[int] = set()
+        self._has_moved = False
 
     def capture(
         self,
@@ -38,6 +42,17 @@ class Censor:
         popups: bool = True,
     ) -> Capture:
         """Windows are judged as they were at the moment of capture."""
+        for _ in range(ATTEMPTS):
+            self.blanked, self.refused, self._has_moved = [], {}, False
+            capture = self._capture_once(window, region, dialogs, popups)
+            if not self._has_moved:
+                break
+            self._panes = PaneFinder(self._context)
+        return capture
+
+    def _capture_once(
+        self, window: Window | None, region: Bounds | None, dialogs: bool, popups: bool
+    ) -> Capture:
         adapter = self._context.adapter
         for early in [window] if window else [it.window for it in layers(adapter) if not it.popup]:
             if self._decide(early) is None:
@@ -84,6 +99,7 @@ class Censor:
             for rule, holder, part in look.panes
             if holder.id == window.id
         }
+        self._has_moved |= any(part is None for _, part in panes)
         return list(panes)
 
     def _rule_against(self, layer: Layer, capture: Capture) -> str | None:

@@ -32,18 +32,21 @@ def effects_of(scene: Scene, aimed: Aimed, gesture: Gesture) -> list[Facts]:
     presses_enter = kind == "type" and (gesture["submit"] or "\n" in gesture["text"])
     if presses_enter:
         found.append(replace(own, also=("key",), key="enter", incidental=True))
-    opens = presses_enter or own.key == "enter" or gesture.get("count", 1) > 1
+    portrait = aimed.portrait
+    in_field = portrait.element is not None and "editable" in portrait.element.states
+    if (own.key == "enter" and not in_field) or (kind == "click" and portrait.plain_name == "open"):
+        found[0] = replace(own, opened=(*portrait.place.row, *portrait.selection, portrait.plain_name))
+    elif gesture.get("count", 1) > 1:
+        found[0] = replace(own, opened=(*portrait.place.row, portrait.plain_name))
     if kind in _PRESSES:
-        found.append(_pressed(scene, own, aimed.portrait, opens=opens, incidental=True))
+        found.append(_pressed(scene, own, aimed.portrait, incidental=True))
     for subject, likelihood in _reached(scene, aimed, gesture):
         portrait = adapter.portray(subject)
         if kind in _PRESSES and portrait.element == aimed.portrait.element:
             continue
         is_around = portrait.element is not None and portrait.element.role in _ITEMS
         facts = replace(_about(scene, portrait), likelihood=likelihood, key=None, text=None)
-        found.append(
-            _pressed(scene, facts, portrait, opens=opens, incidental=is_around or likelihood != "certain")
-        )
+        found.append(_pressed(scene, facts, portrait, incidental=is_around or likelihood != "certain"))
     return [*found, *_in_dialogs(found)]
 
 
@@ -84,7 +87,7 @@ def _about(scene: Scene, portrait: Portrait) -> Facts:
     )
 
 
-def _pressed(scene: Scene, facts: Facts, portrait: Portrait, *, opens: bool, incidental: bool) -> Facts:
+def _pressed(scene: Scene, facts: Facts, portrait: Portrait, *, incidental: bool) -> Facts:
     """As if it were clicked, and as if by whichever other command does the same to such an element."""
     element, also = portrait.element, ["click"]
     role = element.role if element else ""
@@ -99,7 +102,7 @@ def _pressed(scene: Scene, facts: Facts, portrait: Portrait, *, opens: bool, inc
     launches = None
     if element and element.name and scene.context.policy.is_shell(scene.app.facts):
         launches = replace(identity.of_name(scene.context, element.name).facts, is_known=True)
-    return replace(facts, also=tuple(also), opens=opens, incidental=incidental, launches=launches)
+    return replace(facts, also=tuple(also), incidental=incidental, launches=launches)
 
 
 def _in_dialogs(found: list[Facts]) -> Iterator[Facts]:
