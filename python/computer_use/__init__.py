@@ -3,6 +3,7 @@
 # The command imports this package on every call, so even `typing` is left out.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from computer_use.adapters.plugin import Adapter
     from computer_use.api import App, Computer, Locator
     from computer_use.api.traces import list_traces, read_trace, verify_trace, view_trace
     from computer_use.protocol.elements import Element
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ActionResult",
+    "Adapter",
     "App",
     "Approval",
     "Computer",

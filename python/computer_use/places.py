@@ -75,6 +75,10 @@ def stop_flag(environ: "Mapping[str, str]") -> str:
     return _of_screen(environ, "stopped")
 
 
+def browser_socket(environ: "Mapping[str, str]") -> str:
+    return _of_screen(environ, "browser") + ".sock"
+
+
 def host_of(pid: int) -> str:
     """Stands for the app whose permissions a process has. Only macOS gives them to apps."""
     if SYSTEM != "macos":

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use computer_use_core::{self as core, Backend, Code, Error, Evidence, Pid, ReadBack, Scope};
 use computer_use_fake::FakeBackend;
+use computer_use_hosted::HostedBackend;
 use pyo3::prelude::*;
 use serde_json::Value;
 
 use crate::convert::{detached, from_json, raise, to_json};
+use crate::hosting;
 use crate::picture::Picture;
 use crate::snapshot::{Snapshot, Subject};
 
@@ -34,9 +36,16 @@ impl Delivery {
 }
 
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-fn open_backend(name: &str, clipboard_holder: Vec<String>) -> core::Result<(Arc<dyn Backend>, Script)> {
+fn open_backend(
+    name: &str,
+    clipboard_holder: Vec<String>,
+    host: Option<Py<PyAny>>,
+) -> core::Result<(Arc<dyn Backend>, Script)> {
     let unsupported = |what: &str| Error::new(Code::Unsupported, what);
     let unscripted: Script = Box::new(move |_, _| Err(unsupported("Only the fake desktop takes scripts.")));
+    if let Some(host) = host {
+        return Ok((Arc::new(HostedBackend::new(hosting::host(host))), unscripted));
+    }
     match name {
         "fake" => {
             let backend = Arc::new(FakeBackend::default());
@@ -58,6 +67,8 @@ fn open_backend(name: &str, clipboard_holder: Vec<String>) -> core::Result<(Arc<
 #[pymethods]
 impl Desktop {
     #[new]
+    #[pyo3(signature = (backend, ref_counter, input_lock, stop_flag, clipboard_holder, has_left, judge_url=None, host=None))]
+    #[expect(clippy::too_many_arguments)]
     fn new(
         backend: &str,
         ref_counter: PathBuf,
@@ -65,9 +76,12 @@ impl Desktop {
         stop_flag: PathBuf,
         clipboard_holder: Vec<String>,
         has_left: Py<PyAny>,
+        judge_url: Option<Py<PyAny>>,
+        host: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
-        let (backend, script) = open_backend(backend, clipboard_holder).map_err(raise)?;
-        let inner = core::Desktop::new(backend, &ref_counter, &input_lock, &stop_flag);
+        let (backend, script) = open_backend(backend, clipboard_holder, host).map_err(raise)?;
+        let inner = core::Desktop::new(backend, &ref_counter, &input_lock, &stop_flag)
+            .judging_urls(move |fence, url| hosting::withholding_rule(judge_url.as_ref()?, fence, url));
         Ok(Self { inner: inner.interruptible(move || crate::interrupt::is_abandoned(&has_left)), script })
     }
 

@@ -13,9 +13,13 @@ thread_local! {
 pub(crate) fn is_abandoned(has_left: &Py<PyAny>) -> bool {
     let ask = |py: Python| py.check_signals().and_then(|()| has_left.call0(py)?.is_truthy(py));
     Python::try_attach(ask).unwrap_or(Ok(true)).unwrap_or_else(|raised| {
-        RAISED.set(Some(raised));
+        keep(raised);
         true
     })
+}
+
+pub(crate) fn keep(raised: PyErr) {
+    RAISED.set(Some(raised));
 }
 
 pub(crate) fn reraise() -> PyResult<()> {

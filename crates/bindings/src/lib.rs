@@ -3,6 +3,7 @@
 
 mod convert;
 mod desktop;
+mod hosting;
 mod interrupt;
 mod picture;
 mod snapshot;

@@ -85,6 +85,10 @@ impl Snapshot {
         py.detach(|| to_json(&self.0.tables()))
     }
 
+    fn page_url(&self) -> Option<&str> {
+        self.0.page_url()
+    }
+
     fn shielded_by(&self) -> Option<&str> {
         self.0.elements.iter().find_map(core::Element::shielded_by)
     }

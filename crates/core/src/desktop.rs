@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::cache::Cache;
 use crate::refs::Refs;
 use crate::secrets::Secrets;
+use crate::shield::UrlJudge;
 use crate::walk::walk;
 use crate::{Backend, Code, Deadline, Error, Handle, Node, Query, Result};
 use crate::{Scope, Shield, Sieve, Snapshot, Target, Window, filter};
@@ -20,6 +21,7 @@ pub struct Desktop {
     pub(crate) cache: Cache,
     pub(crate) input_lock: PathBuf,
     stop_flag: PathBuf,
+    judge_url: UrlJudge,
     is_abandoned: Box<dyn Fn() -> bool + Send + Sync>,
 }
 
@@ -48,6 +50,7 @@ impl Desktop {
             refs: Mutex::new(Refs::new(counter.to_owned())),
             input_lock: input_lock.to_owned(),
             stop_flag: stop_flag.to_owned(),
+            judge_url: Box::new(|_, _| None),
             is_abandoned: Box::new(|| false),
         }
     }
@@ -55,6 +58,11 @@ impl Desktop {
     /// `is_abandoned` is asked, on the calling thread, whether the caller has given up, as with Ctrl-C.
     pub fn interruptible(self, is_abandoned: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         Self { is_abandoned: Box::new(is_abandoned), ..self }
+    }
+
+    /// `judge` is asked about each document that is read under a [`Shield`] with a fence.
+    pub fn judging_urls(self, judge: impl Fn(&str, &str) -> Option<String> + Send + Sync + 'static) -> Self {
+        Self { judge_url: Box::new(judge), ..self }
     }
 
     /// Asked before each piece of input, so that `stop` halts an action that is under way.
@@ -135,7 +143,10 @@ impl Desktop {
                 walk(&mut *reader, &family, scope, deadline)
             });
             match tree {
-                Ok(tree) => (elements, gaps) = (filter::flatten(&tree, &look.shields), tree.gaps),
+                Ok(tree) => {
+                    let shields = Shield::for_tree(&look.shields, &tree, &self.judge_url);
+                    (elements, gaps) = (filter::flatten(&tree, &shields), tree.gaps);
+                }
                 Err(error) if error.code == Code::AppExited => family.clear(),
                 Err(error) => return Err(error),
             }

@@ -88,6 +88,7 @@ pub(crate) struct Inner {
     /// Its name or value had to be masked.
     pub shows_secret: bool,
     pub full_length: Option<usize>,
+    pub url: String,
     /// The policy rule that withholds its content.
     pub shield: Option<String>,
 }
@@ -111,6 +112,7 @@ impl Inner {
             toggles: false,
             shows_secret: false,
             full_length: None,
+            url: String::new(),
             shield: None,
         }
     }

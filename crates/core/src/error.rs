@@ -1,11 +1,11 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
-use strum::IntoStaticStr;
+use strum::{EnumString, IntoStaticStr};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// The part of the public error codes that the core can raise.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum Code {
     InvalidActionInput,
@@ -29,7 +29,7 @@ pub enum Code {
 }
 
 /// Whether input reached the app before the failure.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Delivered {
     No,

@@ -35,6 +35,7 @@ fn judge(node: &Node, parent: Option<&Element>) -> Verdict {
         Cell if matches!(parent.role, Row | Grid) => Verdict::Include,
         _ if node.scrolls && blank && !node.role.is_collection() => Verdict::IncludeIfFilled,
         _ if node.scrolls => Verdict::Include,
+        Document if !node.url.is_empty() => Verdict::Include,
         Terminal | Canvas | ProgressBar | Meter => Verdict::Include,
         _ if node.states.contains(States::FOCUSED) => Verdict::Include,
         Text | Img | Generic | Group | Paragraph | TabPanel | Region | Article | Form
@@ -86,6 +87,9 @@ impl Flattener<'_> {
         if let Some(shield) = self.shield(node) {
             let mut element = self.element(index, &place);
             element.value.clear();
+            if shield.is_about_address() {
+                element.name.clear();
+            }
             element.states |= States::BLOCKED;
             element.states.set(States::FOCUSED, self.holds_focus(index));
             element.inner = Inner { shield: Some(shield.rule.clone()), full_length: None, ..element.inner };
@@ -180,6 +184,7 @@ impl Flattener<'_> {
                 toggles: node.toggles,
                 shows_secret: false,
                 full_length: node.full_length,
+                url: node.url.clone(),
                 shield: None,
             },
         }

@@ -3,6 +3,7 @@
 //! A [`Backend`] only reads, acts and reports. [`Desktop`] builds the product on top of one.
 
 mod activity;
+mod addresses;
 mod arrange;
 mod backend;
 mod cache;

@@ -22,6 +22,8 @@ pub struct Node {
     pub value: String,
     /// The value's whole length in characters, when `value` holds only its start.
     pub full_length: Option<usize>,
+    /// A document's address, or where a link leads. Empty if the app does not say.
+    pub url: String,
     pub states: States,
     /// In screen units, not clipped.
     pub bounds: Option<Rect>,

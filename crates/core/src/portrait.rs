@@ -23,6 +23,9 @@ pub struct Portrait<'a> {
     dialog_text: Vec<&'a str>,
     /// The items that are selected in the target, which is what a command usually acts on.
     selection: Vec<&'a str>,
+    /// The addresses of the documents that it is in, innermost first.
+    documents: Vec<String>,
+    link: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -88,6 +91,8 @@ impl Desktop {
                     || element.role == Role::Canvas
                     || is_empty_window
             }),
+            documents: subject.documents(),
+            link: subject.link(),
             shielded_by: element.and_then(Element::shielded_by),
             place: Place { ancestry, row: row.map(|text| self.masked(text.trim().to_owned())).collect() },
             dialog_text: names(&snapshot.elements[dialog], &|_, element| {

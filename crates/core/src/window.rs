@@ -6,8 +6,8 @@ pub type Pid = u32;
 pub type WindowId = u64;
 
 /// A running process, as the system knows it. Policy is judged on this.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
 pub struct App {
     pub pid: Pid,
     /// Differs between two processes that had the same pid.
@@ -20,8 +20,8 @@ pub struct App {
     pub hosts_terminal: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
 pub struct Window {
     pub id: WindowId,
     /// 0 when the system cannot say whose window it is.

@@ -29,6 +29,7 @@ pub(crate) const ATTRIBUTES: &[&str] = &[
     "AXRequired",
     "AXInvalid",
     "AXMenuItemMarkChar",
+    "AXURL",
 ];
 
 /// All but the children.
@@ -62,6 +63,7 @@ pub(crate) fn describe(ax: Ax, placed: &Placed, read: &Attributes, scope: Scope)
         name,
         value,
         full_length,
+        url: if matches!(role, Role::Document | Role::Link) { read["AXURL"].text() } else { "" }.to_owned(),
         states,
         bounds: read.bounds(),
         presence: presence_of(read, role, place),

@@ -1,6 +1,9 @@
 """The Rust core, in the protocol's terms."""
 
+import itertools
+import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, wraps
 from pathlib import Path
@@ -12,16 +15,23 @@ from pydantic_core import from_json, to_json
 from computer_use import _core, places
 from computer_use._core import Snapshot, Subject
 from computer_use.adapters.companions import CLIPBOARD_HOLDER, Watchdog
+from computer_use.adapters.guests import NATIVE, Guests
+from computer_use.adapters.hosting import Guest
 from computer_use.adapters.launch import Launcher, launcher_for
+from computer_use.adapters.plugin import Adapter
 from computer_use.protocol.caller import has_left
 from computer_use.protocol.elements import Element, Point, Portrait, Process, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.fence import withholding_rule
 from computer_use.protocol.gestures import Gesture
 from computer_use.protocol.requests import Arrange, Request, Route, Selecting
 from computer_use.protocol.results import Check, InputBackend
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+#: Other adapters send no events, so a wait on one of their apps looks again this often.
+_GUEST_PAUSE = 0.05
 
 
 def _translated(function: Callable[P, T]) -> Callable[P, T]:
@@ -93,12 +103,13 @@ def query_of(request: Selecting) -> dict[str, Any]:
 
 
 class NativeAdapter:
-    """One desktop, real or fake, and the refs handed out for it. Any thread may use it."""
+    """One desktop, real or fake, and the refs handed out for it. Any thread may use it.
 
-    name = "native"
+    A call about an app of the browser's or a plug-in's goes to that adapter's own core.
+    """
 
     @_translated
-    def __init__(self, backend: str, environ: Mapping[str, str]) -> None:
+    def __init__(self, backend: str, environ: Mapping[str, str], own: Sequence[Adapter] = ()) -> None:
         try:
             self.runtime_folder, input_lock = Path(places.runtime_folder(environ)), places.input_lock(environ)
         except OSError as error:
@@ -110,7 +121,20 @@ class NativeAdapter:
         self.system = places.SYSTEM
         lock = input_lock if backend == places.SYSTEM else self.runtime_folder / f"input-{backend}.lock"
         files = (self.runtime_folder / "refs", lock, places.stop_flag(environ))
-        self._desktop = _core.Desktop(backend, *files, CLIPBOARD_HOLDER, has_left)
+        self._desktop = _core.Desktop(backend, *files, CLIPBOARD_HOLDER, has_left, withholding_rule)
+        secrets: dict[tuple[str, bool], None] = {}
+        self._secrets, self._ticks = secrets, itertools.count(1)
+
+        def core_for(guest: Guest) -> _core.Desktop:
+            own_lock = f"{lock}.{guest.id_of('')}.lock"
+            core = _core.Desktop(
+                "", files[0], own_lock, files[2], [], has_left, withholding_rule, guest.answer
+            )
+            for secret in list(secrets):
+                core.keep_secret(*secret)
+            return core
+
+        self.guests = Guests(own, environ if backend == places.SYSTEM else None, core_for)
         self._watchdog = Watchdog(backend, *files) if backend == places.SYSTEM else None
         self.launcher: Launcher = launcher_for(backend)
 
@@ -130,14 +154,37 @@ class NativeAdapter:
     def checks(self) -> list[Check]:
         return parse_list(Check, self._desktop.checks())
 
+    def _core_of(self, pid: int) -> _core.Desktop:
+        guest = self.guests.of(pid)
+        return guest.core if guest else self._desktop
+
+    def name_of(self, pid: int) -> str:
+        """The adapter that operates this app."""
+        guest = self.guests.of(pid)
+        return guest.name if guest else NATIVE
+
+    @_translated
+    def windows_of(self, guest: Guest) -> list[Window]:
+        return parse_list(Window, guest.core.windows())
+
     @_translated
     def windows(self) -> list[Window]:
-        """Front first."""
-        return parse_list(Window, self._desktop.windows())
+        """Front first, and then the other adapters'. One that fails does not hide the rest."""
+        hosted: list[Window] = []
+        for guest in self.guests:
+            with suppress(ComputerUseError):
+                hosted += self.windows_of(guest)
+        try:
+            native = parse_list(Window, self._desktop.windows())
+        except _core.CoreError:
+            if hosted:  # A browser needs no display.
+                return hosted
+            raise
+        return [window for window in native if not self.guests.of(window.pid)] + hosted
 
     @_translated
     def process(self, pid: int) -> Process:
-        return Process.model_validate_json(self._desktop.app(pid))
+        return Process.model_validate_json(self._core_of(pid).app(pid))
 
     @_translated
     def spell_chord(self, text: str) -> str:
@@ -146,6 +193,9 @@ class NativeAdapter:
     @_translated
     def target_of(self, ref: str) -> tuple[int, int, bool]:
         """The pid and window in which a ref was last seen, and whether it is of text that is only drawn."""
+        for guest in self.guests.loaded.values():
+            with suppress(_core.CoreError):
+                return guest.core.target_of(ref)
         return self._desktop.target_of(ref)
 
     @_translated
@@ -154,6 +204,9 @@ class NativeAdapter:
         if (surface := self._desktop.surface_at(point.x, point.y)) is None:
             return None
         pid, window = surface
+        if self.guests.of(pid):
+            message = f"That point is in a window of the {self.name_of(pid)} adapter, which has its own "
+            raise ComputerUseError(ErrorCode.TARGET_NOT_FOUND, message + "coordinates. Name it with --app.")
         return next((w for w in self.windows() if w.pid == pid and window in (None, w.id)), None)
 
     @_translated
@@ -162,11 +215,13 @@ class NativeAdapter:
 
     @_translated
     def with_drawn(self, snapshot: Snapshot, texts: Sequence[object]) -> Snapshot:
-        return self._desktop.with_drawn(snapshot, _json(texts))
+        return self._core_of(from_json(snapshot.windows())[0]["pid"]).with_drawn(snapshot, _json(texts))
 
     def keep_secret(self, text: str, *, in_names: bool) -> None:
         """From now on it is masked in all that is read."""
-        self._desktop.keep_secret(text, in_names)
+        self._secrets[text, in_names] = None
+        for core in (self._desktop, *(guest.core for guest in self.guests.loaded.values())):
+            core.keep_secret(text, in_names)
 
     def masked(self, text: str) -> str:
         return self._desktop.masked(text.encode(errors="replace").decode())
@@ -177,6 +232,9 @@ class NativeAdapter:
 
     def activity(self, pid: int, seen: int = 0, timeout: float = 0) -> int:
         """A count of the app's events, as soon as it differs from `seen` or `timeout` seconds have passed."""
+        if self.guests.of(pid):
+            time.sleep(max(min(timeout, _GUEST_PAUSE), 0))
+            return next(self._ticks)
         return self._desktop.activity(pid, seen, timeout)
 
     def cache_hits(self) -> int:
@@ -184,7 +242,7 @@ class NativeAdapter:
 
     def view(self, pid: int, window: int, shields: list[dict[str, Any]], timeout_ms: int | None) -> "View":
         look = {"target": {"pid": pid, "window": window}, "shields": shields, "timeoutMs": timeout_ms}
-        return View(self._desktop, _json(look), self._watchdog)
+        return View(self._core_of(pid), _json(look), None if self.guests.of(pid) else self._watchdog)
 
     @_translated
     def script(self, pid: int, **command: Any) -> Any:

@@ -20,9 +20,9 @@ class Layer(Model):
 
 
 @_translated
-def layers(adapter: NativeAdapter) -> list[Layer]:
-    """Front first."""
-    return parse_list(Layer, adapter._desktop.layers())
+def layers(adapter: NativeAdapter, pid: int = 0) -> list[Layer]:
+    """Front first: those on the screen, or those of the adapter that operates `pid`."""
+    return parse_list(Layer, adapter._core_of(pid).layers())
 
 
 def has_been_silent(adapter: NativeAdapter, pid: int, events: int) -> bool:
@@ -50,7 +50,7 @@ class Capture:
     ) -> None:
         target = window and {"pid": window.pid, "window": window.id}
         framing = {"target": target, "region": region, "dialogs": dialogs, "popups": popups}
-        self._picture = adapter._desktop.picture(_json(framing))
+        self._picture = adapter._core_of(window.pid if window else 0).picture(_json(framing))
         self.area = Bounds.model_validate_json(self._picture.area())
         #: Front first, as they were at that moment.
         self.layers = parse_list(Layer, self._picture.layers())

@@ -1,6 +1,7 @@
 """The Python interface."""
 
 from computer_use.adapters import VERSION
+from computer_use.adapters.plugin import Adapter
 from computer_use.api.app import App, Locator
 from computer_use.api.computer import Computer
 from computer_use.api.traces import list_traces, read_trace, verify_trace, view_trace
@@ -12,6 +13,7 @@ from computer_use.runtime.observation import Observation
 
 __all__ = [
     "ActionResult",
+    "Adapter",
     "App",
     "Approval",
     "Computer",

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from computer_use.api.aim import Aim
+from computer_use.api.browsing import BrowserTabs
 from computer_use.api.desktop import AppWindow
 from computer_use.api.pictures import Pictured
 from computer_use.protocol.elements import Element
@@ -11,12 +12,13 @@ from computer_use.protocol.requests import (
     Extract,
     Find,
     Menu,
+    Navigate,
     Observe,
     Text,
     Wait,
 )
 from computer_use.protocol.results import ActionResult
-from computer_use.runtime import extracting, pipeline, reading, waiting
+from computer_use.runtime import browsing, extracting, pipeline, reading, waiting
 from computer_use.runtime.batch import run_batch
 from computer_use.runtime.observation import Observation
 
@@ -44,6 +46,15 @@ class App(Aim, Pictured):
     @property
     def window(self) -> AppWindow:
         return AppWindow(self._context, self._fields)
+
+    @property
+    def tabs(self) -> BrowserTabs:
+        return BrowserTabs(self._context, self._fields)
+
+    def navigate(self, url: str, *, timeout_ms: int | None = None) -> ActionResult:
+        """`url` is an address, or `back`, `forward` or `reload`."""
+        request = Navigate.of(**self._fields, url=url, timeout_ms=timeout_ms)
+        return browsing.navigate(self._context(), request).result()
 
     def observe(
         self,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from computer_use.adapters.plugin import Adapter
 from computer_use.api.app import App
 from computer_use.api.desktop import DesktopClipboard
 from computer_use.api.pictures import Pictured
@@ -32,6 +33,7 @@ class Computer(Pictured):
 
     `policy` names a file that can only tighten the rules. `approve` is called with each action that needs a
     person's approval, and returns `True` if they give it. `screenshots` records pictures in the trace.
+    `adapter` is the host's own executor, whose app goes by its name.
     """
 
     def __init__(
@@ -41,7 +43,9 @@ class Computer(Pictured):
         policy: str | os.PathLike[str] | None = None,
         approve: Callable[[Approval], bool] | None = None,
         screenshots: bool = False,
+        adapter: Adapter | None = None,
     ) -> None:
+        self._adapters = [] if adapter is None else [adapter]
         self._approver, self._screenshots = approve, screenshots
         self._caller = Caller.current()
         self._policy_file = None if policy is None else Path(policy).absolute()
@@ -50,7 +54,7 @@ class Computer(Pictured):
         _ = self._context().policy  # A bad file is reported now, not at the first action.
 
     def _open_desktop(self, fake: bool) -> Desktop:
-        return Desktop.open(fake, self._caller.environ)
+        return Desktop.open(fake, self._caller.environ, self._adapters)
 
     def __enter__(self) -> Self:
         return self
@@ -98,10 +102,14 @@ class Computer(Pictured):
         app: str | None = None,
         *,
         path: str | os.PathLike[str] | None = None,
+        url: str | None = None,
+        cdp: str | None = None,
         timeout_ms: int | None = None,
     ) -> App:
-        """Starts an app unless it is running, or opens a file, and waits for the window."""
-        request = Open.of(app=app, path=None if path is None else os.fspath(path), timeout_ms=timeout_ms)
+        """Starts an app unless it is running, or opens a file or a web page, and waits for the window."""
+        request = Open.of(
+            app=app, path=None if path is None else os.fspath(path), url=url, cdp=cdp, timeout_ms=timeout_ms
+        )
         return App(self._context, opening.address_of(request, opening.open_app(self._context(), request)))
 
     def apps(self, *, running: bool = False) -> list[Capability]:

@@ -10,7 +10,10 @@ from pydantic import Field, field_validator
 
 from computer_use.config_files import Config, Words, read_config
 from computer_use.policy.facts import Facts
-from computer_use.policy.rules import Globs, Matcher, PolicyFile, Rule
+from computer_use.policy.rules import Matcher, PolicyFile, Rule
+from computer_use.protocol import urls
+from computer_use.protocol.fence import SCHEME_RULE
+from computer_use.protocol.globs import Globs
 
 TERMINAL = "blocked.self.terminal"
 CONFIG = "blocked.self.config"
@@ -86,6 +89,8 @@ class Builtins(Config):
             *facts.opened
         ):
             yield LAUNCHER
+        if facts.web_only and facts.url and not urls.is_web(facts.url):
+            yield SCHEME_RULE
         if facts.shielded_by:
             yield facts.shielded_by
         if app.hosts_terminal and (not app.is_known or facts.opaque or _keys_go_anywhere(facts)):

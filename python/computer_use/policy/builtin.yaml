@@ -9,6 +9,7 @@ reasons:
   blocked.launcher: >-
     Run boxes, scripts, installers and bare commands can start anything.
     Use `open` with an installed app, or with one that has a `launch` command in apps.yaml.
+  blocked.url.scheme: Only http and https addresses are opened. Others can read files, run scripts or start apps.
   confirm.irreversible: It deletes for good, erases, pays, uninstalls or shuts down, so a person must agree.
 
 rules:

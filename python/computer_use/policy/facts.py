@@ -66,6 +66,10 @@ class Facts:
     key: str | None = None
     text: str | None = None
     path: Path | None = None
+    #: The page's address, or the one that would be opened. In a browser, `None` is one that cannot be read.
+    url: str | None = None
+    #: The address must be a web one. A local file that a person has opened in their own browser need not.
+    web_only: bool = False
     #: The caller named the app to open `path` with, rather than leaving it to the system.
     app_was_chosen: bool = False
 

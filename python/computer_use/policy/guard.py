@@ -8,12 +8,15 @@ from pydantic import Field, SkipValidation
 
 from computer_use import places
 from computer_use.config_files import read_config
+from computer_use.policy.addresses import url_rules
 from computer_use.policy.builtin import OwnPolicyFile, builtins
 from computer_use.policy.confinement import UNCONFINED, Confinement
 from computer_use.policy.facts import AppFacts, Facts
-from computer_use.policy.rules import Globs, PolicyFile, Rule
+from computer_use.policy.rules import PolicyFile, Rule
 from computer_use.protocol.caller import Caller
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.fence import SCHEME_RULE, Fence
+from computer_use.protocol.globs import Globs
 from computer_use.protocol.results import STRICTNESS, Decision
 
 _STATUS: dict[str, Any] = dict(zip(["allow", "confirm", "block"], STRICTNESS, strict=True))
@@ -93,6 +96,18 @@ class Policy:
     @property
     def has_element_rules(self) -> bool:
         return any(rule.is_about_elements for _, file in self.files for rule in file.rules)
+
+    @property
+    def has_url_rules(self) -> bool:
+        return any(rule.url for _, file in self.files for rule in file.rules)
+
+    def fence(self, app: AppFacts, *actions: str, web_only: bool, approved: str | None = None) -> Fence:
+        """What the rules say of addresses alone, for any of these actions in this app."""
+        return Fence(
+            files=[rules for _, file in self.files if (rules := url_rules(file, app, actions))],
+            web_only=web_only and not self._is_disabled(SCHEME_RULE, app),
+            approved=[approved] if approved else [],
+        )
 
     def could_hold(self, rule_id: str, app: AppFacts) -> bool:
         """Whether this rule is still there to match what a trace does not keep."""

@@ -8,9 +8,9 @@ from pathlib import Path
 import psutil
 
 from computer_use.policy.builtin import AGENT_HOST, builtins
-from computer_use.policy.rules import Globs
 from computer_use.protocol.caller import Caller
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.globs import Globs
 
 #: A built-in rule blocks windows with this in their title.
 _TITLE = "computer-use approval"

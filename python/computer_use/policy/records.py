@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from computer_use.policy.facts import Facts
 from computer_use.policy.guard import Ruling
+from computer_use.protocol import urls
 
 #: Past this, the controls that an action could only possibly press are left out.
 _MOST_KEPT = 20
@@ -37,6 +38,7 @@ def recorded(ruling: Ruling, apps: set[str], *, with_title: bool) -> list[dict[s
             facts,
             element=element,
             text=None,
+            url=facts.url and urls.without_secrets(facts.url),
             key=None if is_character else facts.key,
             window=facts.window if with_title else None,
             context=(),

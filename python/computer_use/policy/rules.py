@@ -1,6 +1,5 @@
 """The format of a policy file, and how one rule is matched."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Annotated, Literal
@@ -9,29 +8,11 @@ from pydantic import AfterValidator, Field
 
 from computer_use.config_files import Config, Words
 from computer_use.policy.facts import Facts
+from computer_use.protocol import urls
+from computer_use.protocol.globs import Globs
 from computer_use.protocol.requests import ALIASES, REQUESTS, Lowered
 
 Effect = Annotated[Literal["allow", "confirm", "block"], Lowered]
-
-
-class Globs:
-    """`*` and `?` are the only special characters, and case is ignored."""
-
-    def __init__(self, globs: Iterable[str]) -> None:
-        self._pattern = re.compile("|".join(map(self._translate, globs)), re.IGNORECASE | re.DOTALL)
-
-    @staticmethod
-    def _translate(glob: str) -> str:
-        first, *rest = (re.escape(part).replace(r"\?", ".") for part in glob.split("*"))
-        # Atomic groups keep a glob with many stars from backtracking through a long name.
-        return (
-            first
-            + "".join(f"(?>.*?{part})" for part in rest[:-1])
-            + "".join(f".*{part}" for part in rest[-1:])
-        )
-
-    def match(self, *texts: str) -> bool:
-        return any(self._pattern.fullmatch(text) for text in texts)
 
 
 def _known_actions(globs: list[str]) -> list[str]:
@@ -78,6 +59,12 @@ class Rule(Config):
             values = self._values(field, facts)
             if values is None:
                 unreadable = True
+            elif field == "url":
+                forbids = self.effect != "allow"
+                if not any(
+                    urls.matches(glob, url, forbids=forbids) for glob in self.url or () for url in values
+                ):
+                    return False
             elif not (
                 globs.match(*values) or (field == "key" and facts.key in [*map(spell_key, self.key or [])])
             ):
@@ -107,6 +94,8 @@ class Rule(Config):
                 return [element.name, facts.plain_name] if element else []
             case "dialog":
                 return facts.dialog_text
+            case "url" if facts.url is not None:
+                return [facts.url] if facts.url else []
             case "url":
                 return None if "WebBrowser" in app.categories else []
         value = getattr(facts, field)

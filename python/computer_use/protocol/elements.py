@@ -51,6 +51,8 @@ class Window(Model):
     #: In listings: the app's name, and the rule that withholds the title if one does.
     app: str | None = None
     blocked_by: str | None = None
+    #: In listings: a tab's address.
+    url: str | None = None
 
 
 class Process(Model):
@@ -102,3 +104,6 @@ class Portrait(Model):
     place: Place
     dialog_text: list[str]
     selection: list[str]
+    #: The addresses of the documents that it is in, innermost first, and where its link leads.
+    documents: list[str]
+    link: str | None

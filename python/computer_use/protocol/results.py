@@ -61,6 +61,20 @@ class InputBackend(Model):
     pointer_impact: Literal["none", "moved"]
 
 
+class Notice(Model):
+    """Something that an action brought about and no element shows, such as a download."""
+
+    code: str
+    message: str
+
+
+class Fallback(Model):
+    """An adapter that the registry preferred, and why it was passed over."""
+
+    adapter: str
+    reason: str
+
+
 class ActionResult(Model):
     action_id: str
     ok: bool
@@ -72,6 +86,8 @@ class ActionResult(Model):
     changes: Changes | None = None
     input_backend: InputBackend | None = None
     effect: Effect | None = None
+    notices: list[Notice] | None = None
+    passed_over: list[Fallback] | None = None
 
 
 class Check(Model):

@@ -6,6 +6,11 @@ apps:
     ids: {linux: fake.fake-target-app, macos: fake.fake-target-app, windows: fake.fake-target-app}
 
   # Browsers
+  - appId: browser
+    displayName: Browser
+    supportLevel: automation
+    adapters: browser
+    requiredPermissions: []
   - appId: com.apple.Safari
     displayName: Safari
     ids: {macos: com.apple.Safari}

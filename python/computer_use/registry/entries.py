@@ -49,6 +49,10 @@ class Entry(Config):
     def names(self) -> list[str]:
         return [self.app_id, self.name, *self.aliases]
 
+    @property
+    def adapter_order(self) -> list[str]:
+        return list(dict.fromkeys(name.casefold() for name in (*self.adapters, *self.fallback)))
+
     def extended(self, addition: "Entry") -> "Entry":
         """Names and ids add up. Other fields that `addition` gives replace ours."""
         changes: dict[str, Any] = {field: getattr(addition, field) for field in addition.model_fields_set}

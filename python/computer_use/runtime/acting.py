@@ -1,5 +1,6 @@
 """The second half of the pipeline: guard a gesture, write its intent, deliver it, and see what came of it."""
 
+from dataclasses import replace
 from typing import Any
 
 from computer_use.adapters import Subject
@@ -8,7 +9,7 @@ from computer_use.protocol.elements import Element
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.gestures import Gesture
 from computer_use.protocol.requests import Acting
-from computer_use.runtime import screenshots
+from computer_use.runtime import notices, screenshots
 from computer_use.runtime.changes import report
 from computer_use.runtime.consent import LookAgain
 from computer_use.runtime.judging import effects_of
@@ -62,6 +63,7 @@ class Act:
         step.typed_in_the_open = _cannot_be_a_password(step.element)
         self._hide_password(gesture)
         step.intend(place=aimed.portrait.place.as_json(), **about)
+        notices.confine(scene.context, step, scene.app.facts, scene.pid)
         quirks, earlier = scene.app.quirks, step.delivered
         route = action.input or (
             quirks.input if gesture["kind"] in ("click", "check", "select", "type") else None
@@ -108,6 +110,8 @@ class Act:
     def finish(self, settled: Settled) -> None:
         scene, step, action = self.scene, self.step, self.action
         assert self.first is not None
+        if notices.collect(scene.context, step, scene.pid) and settled.effect == "none":
+            settled = replace(settled, effect="changed")
         if action.expect and not settled.contradiction:
             wait = EXPECT_WAIT if action.timeout_ms is None else action.timeout_ms / 1000
             settled = expect(scene, self.first, settled, action.expect, wait)
@@ -125,6 +129,7 @@ class Act:
         what = f"{action.kind} {step.element.id}" if step.element else action.kind
         words = _IN_WORDS[settled.effect] if self._was_needed else "it was so already"
         step.text = lambda: f"{what}: {words}\n{outline}".rstrip()
+        notices.tell(step)
 
     def _record(self, moment: str) -> None:
         context = self.scene.context

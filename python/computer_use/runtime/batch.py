@@ -26,7 +26,11 @@ def run_batch(context: Context, steps: object, target: Observe, done: list[Step]
         has_target = not follows_open
         for number, request in enumerate(requests, 1):  # noqa: B007 (the handler reports it)
             has_target |= isinstance(request, Open)
-            if needs_target(request) and not has_target and request.kind != "screenshot":
+            if (
+                needs_target(request)
+                and not has_target
+                and request.kind not in ("screenshot", "navigate", "tabs")
+            ):
                 raise ComputerUseError(
                     ErrorCode.MISSING_APP_NAME, "Say which app, in the step or for the batch."
                 )
@@ -35,6 +39,8 @@ def run_batch(context: Context, steps: object, target: Observe, done: list[Step]
             done.append(
                 run_one(context, request.model_copy(update=default) if needs_target(request) else request)
             )
+            if follows_open and request.kind == "tabs":
+                default = default | {"window": None}  # From here on, whichever tab is in front.
             if follows_open and isinstance(request, Open):
                 default = opening.address_of(request, done[-1])
     except ComputerUseError as error:

@@ -8,7 +8,7 @@ from computer_use.policy import AppFacts, Facts
 from computer_use.protocol.elements import Bounds, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.pictures import Blanked
-from computer_use.runtime import identity
+from computer_use.runtime import addresses, identity
 from computer_use.runtime.context import Context
 from computer_use.runtime.panes import PaneFinder
 
@@ -108,7 +108,7 @@ class Censor:
         if rule not in (None, "default") or (not layer.popup and window.owner is None):
             return rule
         # A dialog or pop-up is part of its window. One that names none could be any of its app's.
-        everything = [*capture.layers, *layers(self._context.adapter)]
+        everything = [*capture.layers, *layers(self._context.adapter, window.pid)]
         kin = [it.window for it in everything if not it.popup and it.window.pid == window.pid]
         openers = [it for it in kin if it.id == window.owner] or (kin if layer.popup else [])
         if not openers or (rule is None and not layer.popup):
@@ -122,6 +122,7 @@ class Censor:
 
     def _judge(self, window: Window, opaque: bool) -> str | None:
         facts = Facts("observe", self._app(window), window.title, opaque=opaque)
+        facts = addresses.on_page(self._context, facts, window)
         looking = self._context.policy.decide(facts)
         picturing = self._context.policy.decide(
             replace(facts, action="screenshot", incidental=self._for_text)

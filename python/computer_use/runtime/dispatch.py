@@ -6,14 +6,17 @@ from computer_use.protocol.requests import (
     Clipboard,
     Extract,
     Find,
+    Navigate,
     Observe,
     Open,
     Request,
     Screenshot,
+    Tabs,
     Text,
     Wait,
 )
 from computer_use.runtime import (
+    browsing,
     clipboard,
     extracting,
     opening,
@@ -51,6 +54,12 @@ def run_one(context: Context, request: Request) -> Step:
 
         case Clipboard():
             return clipboard.use(context, request)[0]
+
+        case Navigate():
+            return browsing.navigate(context, request)
+
+        case Tabs():
+            return browsing.tabs(context, request)[0]
 
         case Open():
             return opening.open_app(context, request)

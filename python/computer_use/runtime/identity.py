@@ -1,6 +1,6 @@
 """Puts together what the system, the launcher and the registry know of an app."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from computer_use.adapters.launch import Installed
 from computer_use.policy import AppFacts
@@ -40,6 +40,10 @@ def _identity(
         *([installed.id, installed.name] if installed else []),
         *(bundled.names if bundled else []),
     ]
+    if entry is None and ids and (guest := context.adapter.guests.loaded.get(ids[0])):
+        entry = Entry(
+            app_id=guest.name, support_level="custom", adapters=[guest.name], required_permissions=[]
+        )
     name = entry.name if entry else installed.name if installed else next(iter(ids), "")
     facts = AppFacts(
         name=name,
@@ -94,6 +98,11 @@ def of_name(context: Context, name: str) -> Identity:
     """An app that need not be running. If it is not installed either, it has only the name."""
     launcher, environ, system = context.adapter.launcher, context.caller.environ, context.adapter.system
     entry = context.registry.named(name)
+    if guest := context.adapter.guests.find(entry.app_id if entry else name):
+        with guest.asked("app") as adapter:
+            ids = [guest.name, *adapter.app().get("ids", ())]
+        app = _identity(context, ids, launcher.identify(ids, environ), None)
+        return replace(app, facts=replace(app.facts, is_known=True))
     ids = [*entry.ids.on(system), entry.app_id] if entry else [name]
     if entry and (command := entry.launch.on(system)):
         # The command is judged too, so that an entry cannot pass a shell off as something else.

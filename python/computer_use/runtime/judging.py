@@ -8,7 +8,7 @@ from computer_use.adapters import Subject
 from computer_use.policy import Facts
 from computer_use.protocol.elements import Element, Portrait
 from computer_use.protocol.gestures import Gesture
-from computer_use.runtime import identity
+from computer_use.runtime import addresses, identity
 from computer_use.runtime.scene import Scene
 from computer_use.runtime.subjects import Aimed
 
@@ -40,6 +40,7 @@ def effects_of(scene: Scene, aimed: Aimed, gesture: Gesture) -> list[Facts]:
         found[0] = replace(own, opened=(*portrait.place.row, portrait.plain_name))
     if kind in _PRESSES:
         found.append(_pressed(scene, own, aimed.portrait, incidental=True))
+    found += _addresses(scene, aimed, gesture, own, enters=presses_enter or "enter" in (own.key or ""))
     for subject, likelihood in _reached(scene, aimed, gesture):
         portrait = adapter.portray(subject)
         if kind in _PRESSES and portrait.element == aimed.portrait.element:
@@ -47,6 +48,7 @@ def effects_of(scene: Scene, aimed: Aimed, gesture: Gesture) -> list[Facts]:
         is_around = portrait.element is not None and portrait.element.role in _ITEMS
         facts = replace(_about(scene, portrait), likelihood=likelihood, key=None, text=None)
         found.append(_pressed(scene, facts, portrait, incidental=is_around or likelihood != "certain"))
+        found += addresses.of_link(facts, portrait) if likelihood != "possible" else ()
     return [*found, *_in_dialogs(found)]
 
 
@@ -60,6 +62,19 @@ def of_entry(scene: Scene, name: str, role: str = "menuitem") -> Facts:
         also=("click",),
         incidental=True,
     )
+
+
+def _addresses(scene: Scene, aimed: Aimed, gesture: Gesture, own: Facts, *, enters: bool) -> Iterator[Facts]:
+    portrait, presses = aimed.portrait, gesture["kind"] in _PRESSES and gesture.get("button") != "right"
+    yield from addresses.of_frames(own, portrait)
+    if presses or enters:
+        yield from addresses.of_link(own, portrait)
+    if gesture["kind"] == "type" or enters:
+        yield from addresses.of_address_bar(own, portrait, gesture.get("text", ""), submits=enters)
+    elif presses and portrait.element and portrait.element.role == "option" and addresses.is_browser(own.app):
+        # A suggestion under the address bar.
+        bar = scene.context.adapter.portray(aimed.seen.snapshot.focused())
+        yield from addresses.of_address_bar(own, bar, "", submits=True)
 
 
 def _reached(scene: Scene, aimed: Aimed, gesture: Gesture) -> Iterator[tuple[Subject, Any]]:

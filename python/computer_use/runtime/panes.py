@@ -6,11 +6,12 @@ from typing import Any
 from computer_use.adapters import Snapshot, View
 from computer_use.adapters.native import parse_list
 from computer_use.adapters.pictures import Pane, has_been_silent, withheld_panes
-from computer_use.policy import AppFacts
+from computer_use.policy import AppFacts, Facts
 from computer_use.policy.builtin import TERMINAL
 from computer_use.protocol.elements import Gap, Window
 from computer_use.protocol.errors import ComputerUseError
 from computer_use.protocol.requests import Find
+from computer_use.runtime import addresses
 from computer_use.runtime.context import Context
 from computer_use.runtime.session import Vetted
 
@@ -44,7 +45,7 @@ class PaneFinder:
 
     def before(self, window: Window, app: AppFacts) -> None:
         vetted = self._vetted(window, app)
-        if vetted.is_paneless and not app.hosts_terminal:
+        if vetted.is_paneless and not (app.hosts_terminal or self._context.policy.has_url_rules):
             self._looks[window.id] = Inside(vetted.events, is_whole=True)
         elif window.id not in self._looks:
             self._look(window, app)
@@ -68,6 +69,8 @@ class PaneFinder:
         """The rule that would withhold a pane, if there is any sign that the window has one."""
         if app.hosts_terminal and self._context.policy.shields(app):
             return TERMINAL
+        if addresses.is_browser(app) and self._context.policy.has_url_rules:
+            return "default"
         shown = self._context.session.shown.get(window.id)
         return self._context.desktop.paned.get((window.pid, window.id)) or (
             shown.shielded_by() if shown else None
@@ -81,7 +84,8 @@ class PaneFinder:
         return known if known and is_current else context.desktop.vetted.put(key, Vetted(*now))
 
     def _look(self, window: Window, app: AppFacts) -> Inside:
-        context, shields = self._context, self._context.policy.shields(app)
+        context = self._context
+        shields = addresses.shields(context, addresses.on_page(context, Facts("observe", app), window))
         vetted = self._vetted(window, app)
         inside = self._looks[window.id] = Inside(vetted.events)
         view, hits = (

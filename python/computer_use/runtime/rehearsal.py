@@ -9,6 +9,7 @@ from computer_use.protocol.requests import (
     Acting,
     Action,
     Arrange,
+    Browsing,
     Drag,
     Menu,
     Open,
@@ -19,7 +20,7 @@ from computer_use.protocol.requests import (
     Type,
 )
 from computer_use.protocol.results import Decision
-from computer_use.runtime import identity, opening, screenshot_command, secrets, targets
+from computer_use.runtime import browsing, identity, opening, screenshot_command, secrets, targets
 from computer_use.runtime.context import Context
 from computer_use.runtime.dragging import resolve_end
 from computer_use.runtime.judging import effects_of, of_entry
@@ -44,6 +45,8 @@ def _decide(context: Context, step: Step, request: Request) -> Ruling:
     policy = context.policy
     if isinstance(request, Open):
         return policy.decide(opening.plan(context, request)[1])
+    if isinstance(request, Browsing):
+        return policy.decide(_browsing(context, request))
     if isinstance(request, Screenshot) and not request.names_window:
         return screenshot_command.decide_on_screen(context)
     if not isinstance(request, Targeted):
@@ -65,6 +68,17 @@ def _decide(context: Context, step: Step, request: Request) -> Ruling:
     if not isinstance(request, Arrange):
         scene.look()
     return policy.decide(scene.facts)
+
+
+def _browsing(context: Context, request: Browsing) -> Facts:
+    try:
+        return browsing.plan(context, request)[2]
+    except ComputerUseError as error:
+        name = request.targeted.app
+        if error.code not in (ErrorCode.TARGET_NOT_FOUND, ErrorCode.APP_EXITED) or name is None:
+            raise
+        facts = facts_of(context, request, identity.of_name(context, name).facts, None)
+        return replace(facts, url=getattr(request, "url", None) or "", web_only=True)
 
 
 def _effects(scene: Scene, action: Acting) -> list[Facts]:

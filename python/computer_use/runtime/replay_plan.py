@@ -11,7 +11,7 @@ from computer_use.runtime.secrets import MASK, PREFIX, is_set
 from computer_use.runtime.step import COMMAND
 from computer_use.trace.recording import RecordedStep, Recording
 
-_LOOKS = ("observe", "find", "text", "extract", "screenshot", "tabs")
+_LOOKS = ("observe", "find", "text", "extract", "screenshot")
 #: The fields whose text reaches the app, where the mask must never stand in for it.
 _SENT = ("text", "key", "url", "path")
 
@@ -45,6 +45,8 @@ def plan(context: Context, recording: Recording, first: int | None, last: int | 
 def _did_something(step: RecordedStep) -> bool:
     action = step.action or {}
     if step.command != COMMAND or step.kind in _LOOKS or action.get("operation") == "read":
+        return False
+    if step.kind == "tabs" and "operation" not in action:
         return False
     if step.status in ("passed", "unknown"):
         return True

@@ -7,7 +7,7 @@ from computer_use.adapters.native import element_of
 from computer_use.policy import AppFacts, Facts
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Acting, Key, Request, Type
-from computer_use.runtime import ocr
+from computer_use.runtime import addresses, ocr
 from computer_use.runtime.context import Context
 from computer_use.runtime.observation import Observation
 from computer_use.runtime.step import Step
@@ -25,7 +25,8 @@ class Scene:
     def __init__(self, context: Context, step: Step, request: Request, resolved: Resolved) -> None:
         self.context, self.step = context, step
         self.app, self.pid = resolved.app, resolved.window.pid
-        self.facts = facts_of(context, request, self.app.facts, resolved.window.title)
+        facts = facts_of(context, request, self.app.facts, resolved.window.title)
+        self.facts = addresses.on_page(context, facts, resolved.window)
         self._is_acting = isinstance(request, Acting)
         step.target = resolved.target(with_title=False)
         # What is forbidden to `observe` cannot be had by another way of reading.
@@ -42,12 +43,13 @@ class Scene:
         if self._is_acting and timeout is not None and timeout < _SHORTEST_READ_FOR_ACTIONS_MS:
             timeout = None
         self.view = context.adapter.view(
-            self.pid, resolved.window.id, context.policy.shields(self.app.facts), timeout
+            self.pid, resolved.window.id, addresses.shields(context, self.facts), timeout
         )
 
     def observation(self, snapshot: Snapshot) -> Observation:
         """Guards what only a look can tell: the dialogs' titles, and whether there is a tree at all."""
         seen = Observation(snapshot, self.target)
+        self._guard_page(snapshot.page_url())
         self._guard_dialogs(seen)
         self.step.target = self.target if self.is_admitted else self.step.target
         if not self.reads_pixels or not seen.windows:
@@ -55,6 +57,16 @@ class Scene:
         drawn = ocr.read_drawn(self.context, [window.id for window in seen.windows])
         self.context.session.read_by_ocr.put(self.target.window_id, True)
         return Observation(self.context.adapter.with_drawn(snapshot, drawn), self.target, "ocr")
+
+    def _guard_page(self, url: str | None) -> None:
+        """The window may have gone on to another page since it was admitted."""
+        if url is not None and url != self.facts.url:
+            self.facts = replace(self.facts, url=url)
+            looking = replace(self.facts, action="observe", key=None, text=None, operation=None)
+            decision = self.context.policy.decide(looking)
+            if decision.status == "blocked" and self.context.policy.decide(self.facts).status == "blocked":
+                self.step.target = self.target.model_copy(update={"window_title": None})
+                self.step.require(decision)
 
     def _guard_dialogs(self, seen: Observation) -> None:
         opaque = self.app.facts.hosts_terminal and any(

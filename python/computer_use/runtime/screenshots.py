@@ -38,7 +38,7 @@ def to_screen(context: Context, screenshot_id: str, x: int, y: int) -> tuple[Poi
     then = next((it for it in shown if it.bounds.holds(x, y)), window)
     if then is None:
         return Point(x=x, y=y), None
-    drawn = (layer.window for layer in layers(context.adapter))
+    drawn = (layer.window for layer in layers(context.adapter, window.pid if window else 0))
     now = next((it for it in drawn if (it.id, it.pid) == (then.id, then.pid)), None)
     if now is None:
         raise _stale(f"The window or menu at that point of {screenshot_id} has closed or is minimized.")

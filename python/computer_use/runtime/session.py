@@ -1,7 +1,7 @@
 """What is remembered between calls."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from computer_use import places
 from computer_use.adapters import NativeAdapter, Snapshot
 from computer_use.adapters.ocr import Page
+from computer_use.adapters.plugin import Adapter
 from computer_use.protocol.elements import Bounds, Process, Window
 from computer_use.trace import Trace
 
@@ -99,8 +100,8 @@ class Desktop:
         self._lock = threading.Lock()
 
     @classmethod
-    def open(cls, fake: bool, environ: Mapping[str, str]) -> "Desktop":
-        return cls(NativeAdapter("fake" if fake else places.SYSTEM, environ))
+    def open(cls, fake: bool, environ: Mapping[str, str], own: Sequence[Adapter] = ()) -> "Desktop":
+        return cls(NativeAdapter("fake" if fake else places.SYSTEM, environ, own))
 
     def session(self, state_folder: Path, trace_id: str) -> Session:
         with self._lock:

@@ -36,6 +36,7 @@ _FREE_TEXT = (
     "toKeyword",
     "query",
     "url",
+    "cdp",
     "path",
 )
 
@@ -45,6 +46,8 @@ class Step:
         self.id = f"a{token_hex(4)}"
         self._context, self._command, self._request = context, command, request
         self.target: Target | None = None
+        #: Set where there is no target yet to tell it by.
+        self.adapter: str | None = None
         self.decision: Decision | None = None
         self.element: Element | None = None
         self.point: Point | None = None
@@ -185,7 +188,7 @@ class Step:
             action_id=self.id,
             ok=self.status == "passed",
             status=self.status,
-            adapter=self._context.adapter.name,
+            adapter=self.adapter or self._context.adapter.name_of(self.target.pid if self.target else 0),
             policy=self.decision,
             element=self.element,
             **self.outcome,

@@ -7,7 +7,7 @@ from computer_use.protocol.elements import Target, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Targeted
 from computer_use.registry import name_key
-from computer_use.runtime import identity
+from computer_use.runtime import addresses, identity
 from computer_use.runtime.context import Context
 from computer_use.runtime.identity import Identity
 
@@ -32,7 +32,9 @@ def resolve(context: Context, request: Targeted) -> Resolved:
         raise ComputerUseError(
             ErrorCode.MISSING_APP_NAME, "Say which app: --app, --pid, --window-title or --window."
         )
-    windows = context.adapter.windows()
+    # Asked by its name, an adapter says why it fails, and needs no display.
+    guest = context.adapter.guests.find(request.app) if request.app else None
+    windows = (guest and ref is None and context.adapter.windows_of(guest)) or context.adapter.windows()
     candidates = _candidates(context, request, windows) if named else windows
     if ref is not None:
         window = _window_of_ref(context, ref, windows, candidates)
@@ -55,8 +57,10 @@ def meet(context: Context, window: Window) -> Resolved:
 
 def listed(context: Context, window: Window, app: Identity) -> Window:
     """A window as listings show it. Its title is withheld if policy forbids reading it."""
-    decision = context.policy.decide(Facts("observe", app.facts, window=window.title))
-    withheld = {} if decision.status == "allowed" else {"title": "", "blocked_by": decision.rule_id}
+    facts = addresses.on_page(context, Facts("observe", app.facts, window=window.title), window)
+    decision = context.policy.decide(facts)
+    url = addresses.shown(context, facts.url) if facts.url and facts.web_only else None
+    withheld = {"url": url} if decision.status == "allowed" else {"title": "", "blocked_by": decision.rule_id}
     return window.model_copy(update={"app": app.facts.name, **withheld})
 
 
@@ -66,10 +70,20 @@ def _candidates(context: Context, request: Targeted, windows: list[Window]) -> l
         name = request.app
         named = {(w.pid, w.id) for w, app in identity.running(context, windows) if app.answers_to(name)}
         windows = [window for window in windows if (window.pid, window.id) in named]
+        windows = _by_first_adapter(context, name, windows)
     if request.window_title is not None:
         wanted = request.window_title.casefold()
         whole = [window for window in windows if window.title.casefold() == wanted]
         windows = whole or [window for window in windows if wanted in window.title.casefold()]
+    return windows
+
+
+def _by_first_adapter(context: Context, name: str, windows: list[Window]) -> list[Window]:
+    """Chromium may be running both by itself and as the browser. The registry says which its name means."""
+    entry = context.registry.named(name)
+    for adapter in entry.adapter_order if entry else ():
+        if own := [window for window in windows if context.adapter.name_of(window.pid).casefold() == adapter]:
+            return own
     return windows
 
 

@@ -6,7 +6,7 @@ from computer_use.protocol.elements import Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Arrange
 from computer_use.protocol.results import Changes, InputBackend
-from computer_use.runtime import targets
+from computer_use.runtime import addresses, targets
 from computer_use.runtime.context import Context
 from computer_use.runtime.observation import Observation
 from computer_use.runtime.scene import Scene
@@ -22,32 +22,37 @@ _LOOK_MS = 500
 def arrange(context: Context, request: Arrange) -> Step:
     with Step(context, COMMAND, request) as step:
         resolved = targets.resolve(context, request)
-        scene = Scene(context, step, request, resolved)
-        step.target = scene.target
-        earlier = {window.id for window in context.adapter.windows()}
-        before = _glance(scene) if request.operation == "close" else None
-        step.intend()
-        step.delivered, step.delivering = "unknown", True
-        method = scene.view.arrange(request)
-        step.delivered, step.delivering = "yes", False
-        step.outcome["input_backend"] = InputBackend(
-            backend="app-targeted-event", method=method, pointer_impact="none"
-        )
-        step.outcome["effect"] = "confirmed"
-        step.text = lambda: f"window {request.operation}: confirmed"
-        if request.operation == "close":
-            wait = CLOSE_WAIT if request.timeout_ms is None else request.timeout_ms / 1000
-            _await_close(scene, earlier, before, wait)
-        elif now := next((w for w in context.adapter.windows() if w.id == resolved.window.id), None):
-            step.details = lambda: {"window": targets.listed(context, now, resolved.app).as_json()}
+        carry_out(context, step, Scene(context, step, request, resolved), request, resolved)
         return step
+
+
+def carry_out(
+    context: Context, step: Step, scene: Scene, request: Arrange, resolved: targets.Resolved
+) -> None:
+    step.target = scene.target
+    earlier = {window.id for window in context.adapter.windows()}
+    before = _glance(scene) if request.operation == "close" else None
+    step.intend()
+    step.delivered, step.delivering = "unknown", True
+    method = scene.view.arrange(request)
+    step.delivered, step.delivering = "yes", False
+    step.outcome["input_backend"] = InputBackend(
+        backend="app-targeted-event", method=method, pointer_impact="none"
+    )
+    step.outcome["effect"] = "confirmed"
+    step.text = lambda: f"window {request.operation}: confirmed"
+    if request.operation == "close":
+        wait = CLOSE_WAIT if request.timeout_ms is None else request.timeout_ms / 1000
+        _await_close(scene, earlier, before, wait)
+    elif now := next((w for w in context.adapter.windows() if w.id == resolved.window.id), None):
+        step.details = lambda: {"window": targets.listed(context, now, resolved.app).as_json()}
 
 
 def _glance(scene: Scene) -> Observation | None:
     """The tree, if the app gives one promptly. It serves only to report a question that the app asks."""
     context = scene.context
     view = context.adapter.view(
-        scene.pid, scene.target.window_id, context.policy.shields(scene.app.facts), _LOOK_MS
+        scene.pid, scene.target.window_id, addresses.shields(context, scene.facts), _LOOK_MS
     )
     try:
         snapshot = view.observe()

@@ -52,8 +52,9 @@ impl Pass {
         let slot = self.slot(object);
         let asked =
             slot.is_none().then(|| self.pipeline.extents(&reading.address, object.context.space.coordinates));
-        let ((name, value), listing) =
-            zip(zip(self.name(&reading), self.value(&reading)), self.list(&reading)).await;
+        let texts = zip(zip(self.name(&reading), self.value(&reading)), self.url(&reading));
+        let (((name, value), url), listing) = zip(texts, self.list(&reading)).await;
+        node.url = url.unwrap_or_default();
         (node.name, (node.value, node.full_length)) = (name, value.unwrap_or_default());
         node.toggles = native_role == native::TOGGLE_BUTTON || native.contains(NativeStates::CHECKABLE);
         self.tidy_text(&reading, &mut node);

@@ -44,6 +44,21 @@ impl Pass {
         }
     }
 
+    pub(super) async fn url(&self, reading: &Reading<'_>) -> Option<String> {
+        let (pipeline, address) = (&self.pipeline, &reading.address);
+        if reading.role == Role::Link && reading.object.context.in_web {
+            return pipeline.ask(address, "Hyperlink.GetURI", &0_i32).await;
+        }
+        // Chromium's word for it, then Firefox's.
+        for name in ["URI", "DocURL"].into_iter().filter(|_| reading.native_role == native::DOCUMENT_WEB) {
+            let url: Option<String> = pipeline.ask(address, "Document.GetAttributeValue", &name).await;
+            if url.as_ref().is_some_and(|url| !url.is_empty()) {
+                return url;
+            }
+        }
+        None
+    }
+
     async fn number(&self, of: &Address) -> Option<String> {
         let number: f64 = self.pipeline.get(of, "Value.CurrentValue").await?;
         Some(((number * 1000.0).round() / 1000.0).to_string())

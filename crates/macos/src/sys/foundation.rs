@@ -11,6 +11,7 @@ use core_foundation::base::{CFHash, CFIndex, CFRange, CFType, CFTypeRef, TCFType
 use core_foundation::boolean::CFBoolean;
 use core_foundation::number::CFNumber;
 use core_foundation::string::{CFString, CFStringGetCharacters};
+use core_foundation::url::CFURL;
 use core_graphics::geometry::{CGPoint, CGSize};
 
 use crate::system::{AxError, Element, Value};
@@ -90,6 +91,8 @@ pub fn to_value(object: Option<CFType>) -> Value {
     } else if let Some(styled) = object.downcast::<CFAttributedString>() {
         // SAFETY: the plain string belongs to the styled one, which is retained.
         to_value(unsafe { borrowed(CFAttributedStringGetString(styled.as_concrete_TypeRef()).cast()) })
+    } else if let Some(url) = object.downcast::<CFURL>() {
+        Value::Text(string(&url.absolute().get_string()))
     } else if let Some(flag) = object.downcast::<CFBoolean>() {
         Value::Bool(flag.into())
     } else if let Some(number) = object.downcast::<CFNumber>() {

@@ -69,12 +69,12 @@ class Launcher:
     def start(
         self,
         app: Installed,
-        path: Path | None,
+        path: Path | str | None,
         arguments: Sequence[str],
         environment: Mapping[str, str],
         caller: Caller,
     ) -> Launch:
-        """`arguments` and `environment` are the registry's additions for this app."""
+        """`path` may be a URL. `arguments` and `environment` are the registry's additions for this app."""
         raise ComputerUseError(ErrorCode.UNSUPPORTED, "Apps cannot be started on this desktop.")
 
 

@@ -39,7 +39,7 @@ class LinuxLauncher(Launcher):
     def start(
         self,
         app: Installed,
-        path: Path | None,
+        path: Path | str | None,
         arguments: Sequence[str],
         environment: Mapping[str, str],
         caller: Caller,

@@ -61,7 +61,7 @@ class MacLauncher(Launcher):
     def start(
         self,
         app: Installed,
-        path: Path | None,
+        path: Path | str | None,
         arguments: Sequence[str],
         environment: Mapping[str, str],
         caller: Caller,
@@ -70,7 +70,7 @@ class MacLauncher(Launcher):
         # Started by `open`, it has its own permissions and none of ours.
         is_bundle = Path(app.command[0]).suffix == ".app"
         opener = [str(self.root / "usr/bin/open"), "-a"] if is_bundle else []
-        files = [str(caller.cwd / path)] if path else []
+        files = [path if isinstance(path, str) else str(caller.cwd / path)] if path else []
         return spawn([*opener, *app.command, *files], caller.environ, caller.cwd)
 
     def _bundles(self, environ: Mapping[str, str]) -> dict[str, Installed]:

@@ -24,6 +24,7 @@ from computer_use.protocol.requests.base import (
     Selecting,
     Targeted,
 )
+from computer_use.protocol.requests.browsing import BROWSER, Browsing, Navigate, Tabs
 from computer_use.protocol.requests.desktop import Arrange, Clipboard, Open
 from computer_use.protocol.requests.looks import Find, Observe
 from computer_use.protocol.requests.pictures import Screenshot
@@ -31,11 +32,13 @@ from computer_use.protocol.requests.reading import Extract, Text, Wait
 
 __all__ = [
     "ALIASES",
+    "BROWSER",
     "MAX_TEXT",
     "REQUESTS",
     "Acting",
     "Action",
     "Arrange",
+    "Browsing",
     "Check",
     "Click",
     "Clipboard",
@@ -47,6 +50,7 @@ __all__ = [
     "Key",
     "Lowered",
     "Menu",
+    "Navigate",
     "Observe",
     "Open",
     "Request",
@@ -56,6 +60,7 @@ __all__ = [
     "SecondaryClick",
     "Select",
     "Selecting",
+    "Tabs",
     "Targeted",
     "Text",
     "Type",
@@ -79,6 +84,8 @@ _ACTS = (
     Menu,
     Arrange,
     Clipboard,
+    Navigate,
+    Tabs,
 )
 REQUESTS: dict[str, type[Request]] = {model.kind: model for model in (*_LOOKS, *_ACTS)}
 #: Other names that commands go by.

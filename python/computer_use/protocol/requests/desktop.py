@@ -6,18 +6,31 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from computer_use.protocol.requests.base import MAX_TEXT, Coordinate, Lowered, Name, Request, Targeted
+from computer_use.protocol.requests.browsing import Url
 
 _NUMBERS = {"move": ("x", "y"), "resize": ("width", "height")}
 _Respelled = BeforeValidator(lambda word: "minimize" if word == "minimise" else word)
 
 
 class Open(Request):
-    """Start an app, or open a file, and wait for its window."""
+    """Start an app, or open a file or a web page, and wait for its window."""
 
     kind = "open"
     positional = ("app",)
 
     path: Name | None = Field(None, description="A file or folder. Without --app, its default app opens it.")
+    url: Url | None = Field(None, description="A web page. Without --app, the browser adapter opens it.")
+    cdp: Name | None = Field(None, description="Attach to the running browser with this debugging address.")
+
+    @model_validator(mode="after")
+    def _opens_one_thing(self) -> Self:
+        if self.path is not None and (self.url or self.cdp):
+            raise ValueError("A path goes with neither url nor cdp")
+        if self.cdp is not None and not self.cdp.lower().startswith(
+            ("http://", "https://", "ws://", "wss://")
+        ):
+            raise ValueError("cdp is an address such as http://127.0.0.1:9222")
+        return self
 
 
 class Arrange(Targeted):

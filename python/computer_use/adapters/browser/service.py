@@ -1,0 +1,206 @@
+"""The browser as a whole: its tabs, and the calls that the keeper takes."""
+
+import asyncio
+import re
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import BrowserContext, CDPSession, Dialog, Download, Error, Page, Playwright
+
+from computer_use.adapters.browser import starting
+from computer_use.adapters.browser.gate import Gate
+from computer_use.adapters.browser.tab import Tab, until
+from computer_use.adapters.plugin import AppData, Notice, WindowData
+from computer_use.protocol import urls
+from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.protocol.fence import Fence
+
+_OWN_CALLS = ("start", "is_running", "windows", "open", "quit", "confine", "notices", "focus", "close")
+_MOST_NOTICES = 20
+#: How long an action waits for a tab that it opened, and for a download that it began.
+_NEW_TAB_WAIT, _DOWNLOAD_WAIT = 5.0, 2.0
+
+
+def first_line(error: Exception) -> str:
+    return re.sub(r"^\w+\.\w+: ", "", str(error)).partition("\n")[0] or type(error).__name__
+
+
+class Service:
+    _context: BrowserContext
+    _browser: CDPSession
+    _gate: Gate
+
+    def __init__(self, playwright: Playwright, folder: Path) -> None:
+        self._playwright, self._folder, self._downloads = playwright, folder, folder
+        #: By target id, the front one last.
+        self.tabs: dict[str, Tab] = {}
+        self.ended = asyncio.Event()
+        self._app: AppData | None = None
+        self._cdp: str | None = None
+        self._notices: list[Notice] = []
+        self._adoptions: dict[Page, asyncio.Future[Tab]] = {}
+        self._unfinished: set[Download] = set()
+
+    async def call(self, method: str, arguments: list[Any]) -> object:
+        if method in _OWN_CALLS:
+            return await getattr(self, method)(*arguments)
+        window, *arguments = arguments
+        tab = self._tab(window)
+        if method not in ("send", "perform", "navigate"):
+            return await tab.call(window, method, arguments)
+        known, tab.popups = set(self.tabs), 0
+        result = await tab.call(window, method, arguments)
+        await until(lambda: tab.popups <= len(self.tabs.keys() - known) or self._was_refused(), _NEW_TAB_WAIT)
+        for opened in [self.tabs[key] for key in self.tabs.keys() - known]:
+            await opened.come_to_rest()
+        await until(lambda: not self._unfinished, _DOWNLOAD_WAIT)
+        return result
+
+    def _tab(self, window: str) -> Tab:
+        if tab := self.tabs.get(window.partition("/")[0]):
+            return tab
+        raise ComputerUseError(ErrorCode.APP_EXITED, "The tab has closed. `tabs` lists those that are open.")
+
+    async def start(self, program: str, arguments: list[str], cdp: str | None, downloads: str) -> None:
+        self._cdp, self._downloads = cdp, Path(downloads)
+        try:
+            self._context = await (
+                starting.attach(self._playwright, cdp)
+                if cdp
+                else starting.launch(self._playwright, program, arguments, self._folder)
+            )
+        except Error as error:
+            self.ended.set()
+            what = "No browser could be attached there" if cdp else f"{program} could not be started"
+            code = ErrorCode.TARGET_NOT_FOUND if cdp else ErrorCode.ACTION_FAILED
+            raise ComputerUseError(code, f"{what}: {first_line(error)}", {"delivered": "no"}) from None
+        assert self._context.browser is not None
+        self._browser = await self._context.browser.new_browser_cdp_session()
+        self._gate = Gate(self._browser, self._refused)
+        # While `quit` is under way, it is for that to say when all has ended.
+        self._context.on("close", lambda _: self.ended.set() if self._app is not None else None)
+        self._context.on("page", self._on_page)
+        # With no listener, Playwright answers a dialog itself.
+        self._context.on("dialog", self._on_dialog)
+        await asyncio.gather(*map(self._adopt, self._context.pages))
+        self._app = await starting.identify(self._browser, cdp)
+
+    def _on_page(self, page: Page) -> None:
+        self._adopt(page)
+
+    def _on_dialog(self, dialog: Dialog) -> None:
+        if dialog.page is not None:
+            self._adopt(dialog.page).add_done_callback(lambda adopted: adopted.result().show(dialog))
+
+    def _adopt(self, page: Page) -> "asyncio.Future[Tab]":
+        def forget(tab: Tab) -> None:
+            self.tabs.pop(tab.id, None)
+            self._adoptions.pop(page, None)
+
+        async def adopt() -> Tab:
+            page.on("download", self._save)
+            tab = await Tab.of(page, self._notice)
+            self.tabs[tab.id] = tab
+            page.on("close", lambda _: forget(tab))
+            if page.is_closed():
+                forget(tab)
+            return tab
+
+        if page not in self._adoptions:
+            self._adoptions[page] = asyncio.ensure_future(adopt())
+        return self._adoptions[page]
+
+    async def is_running(self) -> bool:
+        return self._app is not None and not self.ended.is_set()
+
+    async def windows(self) -> tuple[AppData, list[WindowData]] | None:
+        with suppress(Error):
+            if self._app is not None and not self.ended.is_set():
+                targets = (await self._browser.send("Target.getTargets"))["targetInfos"]
+                found = {target["targetId"]: target for target in targets}
+                tabs = [tab for tab in reversed(self.tabs.values()) if tab.id in found]
+                return self._app, [window for tab in tabs for window in tab.windows(found[tab.id])]
+        return None
+
+    async def open(self, url: str | None, cdp: str | None, fence: object, timeout: float) -> str:
+        if cdp not in (None, self._cdp):
+            message = "Another browser is in use. `tabs quit` lets go of it."
+            raise ComputerUseError(ErrorCode.INVALID_ACTION_INPUT, message, {"delivered": "no"})
+        await self.confine(fence)
+        tab = next(reversed(self.tabs.values()), None)
+        is_spare = tab is not None and len(self.tabs) == 1 and not self._cdp and urls.is_blank(tab.page.url)
+        if tab is None or (url and not is_spare):
+            tab = await self._adopt(await self._context.new_page())
+        try:
+            if url:
+                await self.call("navigate", [tab.id, url, None, timeout])
+        finally:
+            if url and not is_spare and not tab.is_loading and tab.page.url == "about:blank" != url:
+                await tab.page.close()
+        return tab.id
+
+    async def quit(self) -> None:
+        was_running, self._app = self._app is not None, None
+        if was_running and self._context.browser is not None:
+            # For a browser that was attached, this only ends the connection.
+            with suppress(Error):  # The browser may go before it has answered.
+                await (self._context.browser if self._cdp else self._context).close()
+        self.ended.set()
+
+    async def focus(self, window: str) -> None:
+        tab = self._tab(window)
+        await self._browser.send("Target.activateTarget", {"targetId": tab.id})
+        self.tabs[tab.id] = self.tabs.pop(tab.id)
+
+    async def close(self, window: str) -> None:
+        await self._tab(window).close(window)
+
+    async def confine(self, fence: object) -> None:
+        # What was refused before now was not this action's doing.
+        self._notices = [{"code": old["code"], "message": old["message"]} for old in self._notices]
+        await self._gate.confine(Fence.model_validate(fence))
+
+    async def notices(self) -> list[Notice]:
+        notices, self._notices = self._notices, []
+        return notices
+
+    def _notice(self, notice: Notice) -> None:
+        self._notices = [*(old for old in self._notices[1 - _MOST_NOTICES :] if old != notice), notice]
+
+    def _was_refused(self) -> bool:
+        return any("rule" in notice for notice in self._notices)
+
+    async def _refused(self, frame: str, url: str, effect: str, rule: str) -> None:
+        targets = (await self._browser.send("Target.getTargets"))["targetInfos"]
+        if not any(target["targetId"] == frame and target["type"] == "page" for target in targets):
+            self._notice({"code": "FRAME_BLOCKED", "message": f"The rule {rule} kept a frame from loading."})
+            return
+        at = urls.parse(url)
+        code = ErrorCode.POLICY_BLOCKED if effect == "block" else ErrorCode.CONFIRMATION_REQUIRED
+        message = f"The rule {rule} kept the tab from going to {at.scheme}://{at.host}:{at.port}{at.path}."
+        message += "" if effect == "block" else " `navigate` there asks for approval."
+        self._notice({"code": code, "message": message, "rule": rule})
+        if frame not in self.tabs:
+            await self._browser.send("Target.closeTarget", {"targetId": frame})
+
+    async def _save(self, download: Download) -> None:
+        name = Path(Path(download.suggested_filename).name or "download")
+        self._unfinished.add(download)
+        begun: Notice = {"code": "DOWNLOAD", "message": f"{name.name!r} is being downloaded."}
+        self._notice(begun)
+        try:
+            self._downloads.mkdir(0o700, parents=True, exist_ok=True)
+            names = (name.with_stem(f"{name.stem} ({number})") if number else name for number in count())
+            await download.path()
+            path = next(path for one in names if not (path := self._downloads / one).exists())
+            path.touch()
+            await download.save_as(path)
+            await download.delete()
+            outcome = f"was downloaded to {path}"
+        except (Error, OSError) as error:
+            outcome = f"could not be downloaded: {first_line(error)}"
+        self._notices = [notice for notice in self._notices if notice != begun]
+        self._notice({"code": "DOWNLOAD", "message": f"{name.name!r} {outcome}"})
+        self._unfinished.discard(download)
