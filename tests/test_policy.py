@@ -159,3 +159,11 @@ def test_a_rule_against_observing_holds_for_every_way_of_reading(fake, config_fo
     for read in (app.find("Primary").all, app.text, app.extract, app.screenshot, lambda: app.wait("Primary")):
         with fails_with("POLICY_BLOCKED"):
             read()
+
+
+@pytest.mark.parametrize("line", ["role: buton", "role: [button, Menu Item]", "key: ctrl+ss"])
+def test_a_misspelt_role_or_key_fails_closed(fake, config_folder, line):
+    (config_folder / "policy.yaml").write_text(f"rules:\n  - id: a\n    effect: block\n    {line}\n")
+    with fails_with("INVALID_CONFIG") as caught:
+        fake.app("Fake Target App").find("Primary").click()
+    assert caught.value.details["line"] == 4

@@ -63,6 +63,14 @@ def _invalid(path: Path, line: int | None, problem: str) -> ComputerUseError:
     )
 
 
+def invalid_at(path: Path, location: _Location, problem: str) -> ComputerUseError:
+    """For a mistake that only shows once the file has been read. `location` is the keys that lead to it."""
+    document = _Document(path)
+    with suppress(OSError, ComputerUseError):
+        document.read(path.read_bytes())
+    return _invalid(path, document.line_of(location), problem)
+
+
 def parse_data(path: Path, content: bytes) -> Any:
     """Lists, mappings and text, from YAML or JSON, for a file that has no model."""
     if len(content) <= MAX_BYTES:

@@ -97,6 +97,11 @@ def check_names(adapter: "NativeAdapter", request: Request) -> None:
 
 
 @_translated
+def role_name(name: str) -> str:
+    return _core.role_name(name)
+
+
+@_translated
 def query_of(request: Selecting) -> dict[str, Any]:
     role = request.role and _core.role_name(request.role)
     return request.model_dump(include={"keyword", "within", "nth", "contains"}) | {"role": role}

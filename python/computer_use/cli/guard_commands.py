@@ -11,7 +11,7 @@ from computer_use.cli.flags import request_from, target_flags
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
 from computer_use.cli.tree import Group
-from computer_use.policy import Policy, person
+from computer_use.policy import person
 from computer_use.policy.approvals import REDEEM_WITHIN, Approvals
 from computer_use.policy.builtin import builtins
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -88,13 +88,13 @@ def show(invocation: Invocation) -> Reply:
 def test(invocation: Invocation, file: str | None, trace: tuple[str, ...], last: bool) -> Reply:
     """Show which traced commands would be decided otherwise now, or with FILE as your policy.yaml."""
     context = invocation.context(trace_must_work=False)
-    caller, state, adapter = context.caller, state_folder(context.caller), context.adapter
+    caller, state = context.caller, state_folder(context.caller)
     draft = None if file is None else caller.cwd / file
     if draft and not draft.is_file():
         raise ComputerUseError(
             ErrorCode.INVALID_CONFIG, f"There is no policy file {file}. For a trace, use --trace."
         )
-    rules = Policy(caller, context.policy_file, adapter.system, adapter.spell_chord, draft)
+    rules = context.policy_with(draft)
     chosen = [find_trace(state, trace_id) for trace_id in [*trace, *[None] * last]]
     trial = try_policy(rules, chosen or all_traces(state))
     summary = f"{len(trial.changes)} of {trial.steps} steps in {trial.traces} traces would change."

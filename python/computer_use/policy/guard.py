@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field, SkipValidation
 
 from computer_use import places
-from computer_use.config_files import read_config
+from computer_use.config_files import invalid_at, read_config
 from computer_use.policy.addresses import url_rules
 from computer_use.policy.builtin import OwnPolicyFile, builtins
 from computer_use.policy.confinement import UNCONFINED, Confinement
@@ -63,6 +63,21 @@ class Policy:
                 raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"There is no policy file {given}.")
         self.files = [(path, file) for path, file in files if file is not None]
         self._own_files = _spellings(tuple(protected), places.home(caller.environ))
+
+    def check_words(self, role_name: Callable[[str], str]) -> None:
+        """A rule with a misspelt role or key would never match, and nothing would say so."""
+        for path, file in self.files:
+            for index, rule in enumerate(file.rules):
+                for field, spell in (("role", role_name), ("key", self._spell_key)):
+                    for word in (word for word in getattr(rule, field) or () if not {"*", "?"} & set(word)):
+                        try:
+                            spelled = spell(word)
+                        except ComputerUseError as error:
+                            raise invalid_at(path, ("rules", index, field), error.message) from None
+                        if field == "role" and spelled != word.lower():
+                            raise invalid_at(
+                                path, ("rules", index, field), f"write the role {word} as {spelled}."
+                            )
 
     def decide(self, *facts: Facts) -> Ruling:
         """The strictest of what the built-in rules and each file say of any of an action's effects."""

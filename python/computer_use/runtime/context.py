@@ -6,6 +6,7 @@ from pathlib import Path
 
 from computer_use import places
 from computer_use.adapters import NativeAdapter
+from computer_use.adapters.native import role_name
 from computer_use.policy import Policy
 from computer_use.policy.confinement import Confinement
 from computer_use.protocol.caller import Caller
@@ -45,8 +46,16 @@ class Context:
 
     @cached_property
     def policy(self) -> Policy:
+        return self.policy_with(None)
+
+    def policy_with(self, own_file: Path | None) -> Policy:
+        """With that file in place of the user's own."""
         adapter, confinement = self.adapter, Confinement(self.only_apps, name_key)
-        return Policy(self.caller, self.policy_file, adapter.system, adapter.spell_chord, None, confinement)
+        policy = Policy(
+            self.caller, self.policy_file, adapter.system, adapter.spell_chord, own_file, confinement
+        )
+        policy.check_words(role_name)
+        return policy
 
     @cached_property
     def registry(self) -> Registry:
