@@ -1,28 +1,16 @@
 import os
-import sys
 from pathlib import Path
 
 import pytest
 
-from computer_use import Computer, places
-from computer_use.sandbox import Sandbox
+from computer_use import places
 from tests.command import Command
 from tests.real_apps import private_settings
 
 
 @pytest.fixture(scope="session", autouse=True)
-def desktop():
+def desktop(computer_desktop):
     """On Linux every test runs on a private desktop. If one cannot be had, the tests fail."""
-    if sys.platform != "linux":
-        yield
-        return
-    outer = dict(os.environ)
-    with Sandbox() as sandbox:
-        os.environ.clear()
-        os.environ.update(sandbox.environ)
-        yield
-    os.environ.clear()
-    os.environ.update(outer)
 
 
 @pytest.fixture(autouse=True)
@@ -45,15 +33,8 @@ def config_folder():
 
 
 @pytest.fixture
-def computer():
-    with Computer() as computer:
-        yield computer
-
-
-@pytest.fixture
-def fake():
-    with Computer(fake=True) as computer:
-        yield computer
+def fake(fake_computer):
+    return fake_computer
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from computer_use.adapters.plugin import Adapter
     from computer_use.api import App, Computer, Locator
-    from computer_use.api.traces import list_traces, read_trace, verify_trace, view_trace
+    from computer_use.api.cases import list_cases
+    from computer_use.api.traces import export_trace, list_traces, read_trace, verify_trace, view_trace
     from computer_use.protocol.elements import Element
     from computer_use.protocol.errors import ComputerUseError, ErrorCode
     from computer_use.protocol.pictures import Picture
@@ -24,6 +25,8 @@ __all__ = [
     "Locator",
     "Observation",
     "Picture",
+    "export_trace",
+    "list_cases",
     "list_traces",
     "read_trace",
     "verify_trace",

@@ -53,6 +53,10 @@ def read_config(path: Path, model: type[ConfigT]) -> ConfigT | None:
         return None
     except OSError as error:
         raise _invalid(path, None, error.strerror or str(error)) from None
+    return parse_config(path, content, model)
+
+
+def parse_config(path: Path, content: bytes, model: type[ConfigT]) -> ConfigT:
     return cast(ConfigT, _parse(path, content, model))
 
 

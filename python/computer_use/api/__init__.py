@@ -3,8 +3,9 @@
 from computer_use.adapters import VERSION
 from computer_use.adapters.plugin import Adapter
 from computer_use.api.app import App, Locator
+from computer_use.api.cases import list_cases
 from computer_use.api.computer import Computer
-from computer_use.api.traces import list_traces, read_trace, verify_trace, view_trace
+from computer_use.api.traces import export_trace, list_traces, read_trace, verify_trace, view_trace
 from computer_use.protocol.elements import Element
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.pictures import Picture
@@ -23,6 +24,8 @@ __all__ = [
     "Locator",
     "Observation",
     "Picture",
+    "export_trace",
+    "list_cases",
     "list_traces",
     "read_trace",
     "verify_trace",

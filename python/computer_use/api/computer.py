@@ -26,6 +26,8 @@ from computer_use.runtime.knowledge import Capability
 from computer_use.runtime.replay import Replay, replay
 from computer_use.runtime.session import Desktop
 from computer_use.trace import last_run_in, new_trace_id
+from computer_use.usecases import Catalog, Report
+from computer_use.usecases.runner import run_cases
 
 
 class Computer(Pictured):
@@ -133,6 +135,10 @@ class Computer(Pictured):
                 ErrorCode.UNKNOWN_COMMAND, f"{action!r} is not one of {', '.join(REQUESTS)}."
             )
         return rehearsal.check(self._context(), REQUESTS[action].of(**fields))[1]
+
+    def run_cases(self, *ids: str, cases: str | os.PathLike[str] | None = None) -> Report:
+        """Runs use cases, or with no ids all of them. The report is true only if they passed."""
+        return run_cases(self._context, Catalog.find(Path.cwd(), cases).chosen(ids))
 
     def last_trace(self) -> Sequence[dict[str, Any]]:
         """The trace events of this Computer's newest call."""

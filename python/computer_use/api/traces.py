@@ -42,3 +42,16 @@ def view_trace(trace: Named | None = None, *, out: Named | None = None) -> Path:
     page = Path(f"{path.stem}.html" if out is None else out).absolute()
     write_page(path, page)
     return page
+
+
+def export_trace(
+    trace: Named | None = None,
+    *,
+    case_id: str | None = None,
+    first: int | None = None,
+    last: int | None = None,
+) -> str:
+    """The YAML of a use case that does what the trace did."""
+    from computer_use.usecases.export import export
+
+    return export(path_of(trace), case_id=case_id, first=first, last=last)

@@ -14,6 +14,7 @@ from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
 from computer_use.cli.trace_commands import trace
 from computer_use.cli.tree import Group
+from computer_use.cli.usecase_commands import usecases
 from computer_use.config_files import parse_data
 from computer_use.daemon import control
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -44,8 +45,11 @@ def batch(invocation: Invocation, file: str, **target: Any) -> Reply:
     """Run the steps in a YAML or JSON file (- for standard input), stopping at the first failure.
 
     A step is a command with its fields, such as `click: {keyword: Save}`, or a sentence: open APP, observe,
-    click ROLE named NAME, type TEXT into NAME, press key CHORD, scroll DIRECTION [NOTCHES],
-    wait for TEXT.
+    open file PATH, open URL, navigate to URL,
+    click ROLE named NAME (or double-click, right-click, hover over, check, uncheck),
+    type TEXT into NAME, select OPTION from NAME, choose menu PATH, drag NAME onto NAME, press key CHORD,
+    scroll DIRECTION [NOTCHES], wait for TEXT, wait until TEXT is gone, take a screenshot,
+    close the window (or focus, minimize).
     """
     context = invocation.context()
     steps = run_batch(context, parse_data(Path(file), invocation.read(file)), Observe.of(**target))
@@ -132,6 +136,7 @@ def capabilities(invocation: Invocation, app: str | None) -> Reply:
 
 
 root.add_command(trace)
+root.add_command(usecases)
 
 daemon = Group("daemon", "daemon", [], help="The resident process. It starts by itself and exits when idle.")
 root.add_command(daemon)

@@ -1,10 +1,11 @@
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from computer_use.daemon.wire import read_input
-from computer_use.protocol.caller import Caller
+from computer_use.daemon import client, wire
+from computer_use.protocol.caller import CONNECTION, Caller
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.runtime.context import Context, state_folder
 from computer_use.runtime.session import Desktop
@@ -39,11 +40,20 @@ class Invocation:
         if self.resident is not None and (file == "-" or file.startswith(("/dev/", "/proc/"))):
             raise NeedsInput(file)
         try:
-            return read_input(file if file == "-" else str(self.caller.cwd / file))
+            return wire.read_input(file if file == "-" else str(self.caller.cwd / file))
         except OSError as error:
             raise ComputerUseError(
                 ErrorCode.INVALID_ACTION_INPUT, f"Cannot read {file}: {error.strerror}.", {"delivered": "no"}
             ) from None
+
+    def progress(self, line: str, stays: bool) -> None:
+        """For the caller's terminal, if it has one. Unless it `stays`, the next replaces it."""
+        note = line.encode(errors="replace") + b"\n" * stays
+        if connection := CONNECTION.get():
+            with suppress(OSError):
+                connection.sendall(wire.PROGRESS + note.replace(wire.END, b"") + wire.END)
+        else:
+            client.show_progress(note)
 
     def require_own_process(self) -> None:
         if self.resident is not None:

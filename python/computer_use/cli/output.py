@@ -16,11 +16,15 @@ class Reply:
 
     data: Callable[[], dict[str, Any]]
     text: Callable[[], str]
+    #: For work that ran to its end and failed. Its text form is still `text`.
+    error: ComputerUseError | None = None
 
 
 def success(invocation: Invocation, reply: Reply) -> tuple[int, bytes]:
     if _wants_text(invocation):
-        return 0, lines(reply.text())
+        return 2 if reply.error else 0, lines(reply.text())
+    if reply.error:
+        return failure(invocation, reply.error)
     return 0, _document(invocation, {"ok": True, "command": invocation.command, "data": reply.data()})
 
 

@@ -34,18 +34,18 @@ trace = Group(
     [click.Option(["--last"], is_flag=True, help="Show the events of the newest command.")],
     callback=_last,
     invoke_without_command=True,
-    help="Read, check, view, replay or delete what was recorded.",
+    help="Read, check, view, replay, export or delete what was recorded.",
 )
 
 
-def _which() -> list[click.Parameter]:
+def which_trace() -> list[click.Parameter]:
     return [
         click.Argument(["name"], required=False, metavar="[ID_OR_FILE]"),
         click.Option(["--last"], is_flag=True, help="The newest trace, or with --session that one's."),
     ]
 
 
-def _chosen(invocation: Invocation, name: str | None, last: bool) -> Path:
+def chosen_trace(invocation: Invocation, name: str | None, last: bool) -> Path:
     state, session = state_folder(invocation.caller), invocation.options.get("session")
     if name is not None and not last:
         return locate(state, invocation.caller.cwd, name)
@@ -68,11 +68,11 @@ def list_traces(invocation: Invocation) -> Reply:
     )
 
 
-@trace.define("show", "trace.show", *_which())
+@trace.define("show", "trace.show", *which_trace())
 def show(invocation: Invocation, name: str | None, last: bool) -> Reply:
     """Give a trace's steps and all its events."""
     invocation.require_own_process()  # A long trace would leave the daemon big.
-    path = _chosen(invocation, name, last)
+    path = chosen_trace(invocation, name, last)
     steps = read_recording(path).steps
     return Reply(
         lambda: (
@@ -82,23 +82,23 @@ def show(invocation: Invocation, name: str | None, last: bool) -> Reply:
     )
 
 
-@trace.define("verify", "trace.verify", *_which())
+@trace.define("verify", "trace.verify", *which_trace())
 def verify_trace(invocation: Invocation, name: str | None, last: bool) -> Reply:
     """Check that no line has been edited, removed, inserted or moved."""
     invocation.require_own_process()
-    found = verify(_chosen(invocation, name, last))[0]
+    found = verify(chosen_trace(invocation, name, last))[0]
     return Reply(found.as_json, lambda: texts.verification(found))
 
 
 @trace.define(
-    "view", "trace.view", *_which(), click.Option(["--out"], metavar="FILE", help="Default: ID.html.")
+    "view", "trace.view", *which_trace(), click.Option(["--out"], metavar="FILE", help="Default: ID.html.")
 )
 def view(invocation: Invocation, name: str | None, last: bool, out: str | None) -> Reply:
     """Write one HTML file that shows the trace, offline."""
     invocation.require_own_process()
     from computer_use.trace.viewer import write_page
 
-    path = _chosen(invocation, name, last)
+    path = chosen_trace(invocation, name, last)
     page = invocation.caller.cwd / (f"{path.stem}.html" if out is None else out)
     count = len(write_page(path, page).steps)
     return Reply(lambda: _named(path) | {"path": str(page), "steps": count}, lambda: str(page))
@@ -107,7 +107,7 @@ def view(invocation: Invocation, name: str | None, last: bool, out: str | None) 
 @trace.define(
     "replay",
     "trace.replay",
-    *_which(),
+    *which_trace(),
     click.Option(["--from", "first"], type=int, metavar="N", help="Start at this step of `trace show`."),
     click.Option(["--to", "final"], type=int, metavar="N", help="End with this step."),
     click.Option(["--timeout-ms"], type=click.IntRange(0, 600_000), help="For each element and each effect."),
@@ -125,7 +125,7 @@ def replay_trace(
     """Do a trace's actions again, finding each element by meaning. It stops where the desktop differs."""
     state = state_folder(invocation.caller)
     of_any_session = last and name is None and not invocation.options.get("session")
-    path = replay.newest_recording(state) if of_any_session else _chosen(invocation, name, last)
+    path = replay.newest_recording(state) if of_any_session else chosen_trace(invocation, name, last)
     context = invocation.context()
     # A trace of its own, so that the one being replayed stays as it is.
     context = replace(context, session=context.desktop.session(state, new_trace_id()))
@@ -162,7 +162,7 @@ def prune(
         age = None if older_than is None else housekeeping.parse_age(older_than)
         paths = housekeeping.expired(state, age, keep or 0)
     elif last:
-        paths = [_chosen(invocation, None, last)]
+        paths = [chosen_trace(invocation, None, last)]
     else:
         own = {str(path): path for path in all_traces(state)}
         paths = list(dict.fromkeys(own.get(name) or find_trace(state, name) for name in ids))

@@ -48,10 +48,21 @@ def ask(arguments: list[str], supplied: bytes | None = None) -> tuple[int, bytes
 def _read_to_end(connection: _socket.socket) -> bytes:
     # The command has deadlines of its own.
     connection.settimeout(None)
-    pieces = []
+    received = bytearray()
     try:
         while piece := connection.recv(1 << 18):
-            pieces.append(piece)
+            received += piece
+            while received.startswith(wire.PROGRESS) and (end := received.find(wire.END)) > 0:
+                show_progress(bytes(received[1:end]))
+                del received[: end + 1]
     except OSError:
         return b""
-    return b"".join(pieces)
+    return bytes(received)
+
+
+def show_progress(note: bytes) -> None:
+    try:
+        if os.isatty(2) and (note.endswith(b"\n") or os.environ.get("TERM") != "dumb"):
+            os.write(2, note if os.environ.get("TERM") == "dumb" else b"\r\x1b[K" + note)
+    except OSError:
+        return  # The command goes on without its terminal.

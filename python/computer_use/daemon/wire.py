@@ -19,6 +19,8 @@ DONE = b"D"
 RUN_IT_YOURSELF = b"L"
 #: Followed by a file name. The client sends the command again with that file's content.
 SEND_INPUT = b"I"
+#: Followed by a line for the caller's terminal and `END`. Any number may come before the answer.
+PROGRESS = b"P"
 END = b"\0"
 
 

@@ -6,20 +6,10 @@ from typing import Any
 
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import ALIASES, REQUESTS, Clipboard, Open, Request
+from computer_use.protocol.sentences import understand
 
 MAX_STEPS = 1000
 TARGET_FIELDS = ("app", "pid", "window_title", "window")
-
-_SENTENCES = {
-    "open": r"open (?P<app>.+)",
-    "observe": r"observe",
-    "click": r"click (?P<role>\S+) named (?P<keyword>.+)",
-    "type": r"type (?P<text>.+) into (?P<keyword>.+)",
-    "key": r"press key (?P<key>.+)",
-    "scroll": r"scroll (?P<direction>\S+)(?: (?P<amount>\S+))?",
-    "wait": r"wait for (?P<keyword>.+)",
-}
-_MAX_SENTENCE = 10_000
 
 
 def parse_steps(steps: object) -> list[Request]:
@@ -48,8 +38,17 @@ def _invalid(message: str, **details: Any) -> ComputerUseError:
 
 
 def parse_step(step: object) -> Request:
+    model, fields = spell_step(step)
+    return model.of(**fields)
+
+
+def spell_step(step: object) -> tuple[type[Request], dict[str, Any]]:
+    """Its command, and its fields by their own names. Their values are yet to be checked."""
     if isinstance(step, str):
-        return _from_sentence(step.strip())
+        if (understood := understand(step.strip())) is None:
+            # The sentence is not repeated, because it may hold a password.
+            raise _invalid("the sentence is not understood. See `batch --help`.")
+        return REQUESTS[understood[0]], understood[1]
     if not isinstance(step, Mapping) or len(step) != 1:
         raise _invalid("a step is a sentence, or one command with its fields.")
     ((kind, fields),) = step.items()
@@ -66,20 +65,4 @@ def parse_step(step: object) -> Request:
         names.get(re.sub("[-_]", "", str(key).lower()), str(key)): value
         for key, value in (fields or {}).items()
     }
-    return model.of(**spelled)
-
-
-def _from_sentence(sentence: str) -> Request:
-    for kind, pattern in _SENTENCES.items():
-        if len(sentence) <= _MAX_SENTENCE and (
-            match := re.fullmatch(pattern, sentence, re.IGNORECASE | re.DOTALL)
-        ):
-            return REQUESTS[kind].of(
-                **{name: _unquoted(words) for name, words in match.groupdict().items() if words}
-            )
-    # The sentence is not repeated, because it may hold a password.
-    raise _invalid("the sentence is not understood. See `batch --help`.")
-
-
-def _unquoted(words: str) -> str:
-    return words[1:-1] if len(words) > 1 and words[0] == words[-1] == '"' else words
+    return model, spelled

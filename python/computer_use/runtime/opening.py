@@ -13,6 +13,7 @@ from computer_use.protocol.elements import Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import BROWSER, Open
 from computer_use.protocol.results import Fallback
+from computer_use.registry import Quirks
 from computer_use.runtime import addresses, hosted_opening, identity
 from computer_use.runtime.arrival import Arrival, is_the_app
 from computer_use.runtime.context import Context
@@ -30,7 +31,8 @@ PAGE_WAIT = 8.0
 _CANNOT = (ErrorCode.UNSUPPORTED, ErrorCode.ACTION_FAILED)
 
 
-def open_app(context: Context, request: Open) -> Step:
+def open_app(context: Context, request: Open, apart: Quirks | None = None) -> Step:
+    """With `apart` the app is started even if it is running, with those arguments and variables too."""
     with Step(context, COMMAND, request) as step:
         app, facts = plan(context, request)
         step.require(context.policy.decide(facts))
@@ -44,10 +46,11 @@ def open_app(context: Context, request: Open) -> Step:
             message = f"{app.facts.name} is not a web browser. Name one, or leave out --app."
             raise ComputerUseError(ErrorCode.UNSUPPORTED, message)
         earlier = context.adapter.windows()
-        window = None if facts.path or facts.url else next(iter(_windows_of(context, app, earlier)), None)
+        is_launched = facts.path or facts.url or apart
+        window = None if is_launched else next(iter(_windows_of(context, app, earlier)), None)
         was_running = window is not None
         if window is None:
-            window = _launch(context, step, request, app, facts.path, earlier, end)
+            window = _launch(context, step, request, app, facts.path, earlier, end, apart or Quirks())
         resolved = meet(context, window)
         if request.url:
             resolved = _once_page_shows(context, resolved, end)
@@ -164,6 +167,7 @@ def _launch(
     path: Path | None,
     earlier: list[Window],
     end: float,
+    more: Quirks,
 ) -> Window:
     if app.installed is None:
         raise ComputerUseError(
@@ -172,8 +176,9 @@ def _launch(
     adapter = context.adapter
     step.intend()
     arrival = Arrival(context, app, path, earlier)
+    arguments, environment = app.quirks.arguments + more.arguments, app.quirks.environment | more.environment
     launch = adapter.launcher.start(
-        app.installed, request.url or path, app.quirks.arguments, app.quirks.environment, context.caller
+        app.installed, request.url or path, arguments, environment, context.caller
     )
     step.delivered = "yes"
     while True:

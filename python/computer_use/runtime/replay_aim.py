@@ -12,12 +12,12 @@ from computer_use.runtime.replay_marks import Marks, Tree
 from computer_use.trace.recording import Aimed
 
 #: Anywhere in these is as good as anywhere else.
-_CONTROLS = (
+CONTROLS = (
     *("button", "checkbox", "radio", "switch", "link", "tab", "combobox", "option"),
     *("menuitem", "menuitemcheckbox", "menuitemradio"),
 )
 #: In these a point is kept while it can be, because it may be on an expander.
-_ITEMS = ("listitem", "treeitem", "row", "cell", "columnheader", "rowheader", "text", "heading")
+ITEMS = ("listitem", "treeitem", "row", "cell", "columnheader", "rowheader", "text", "heading")
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Aim:
     def fields(self, seen: Observation, found: Element | None, *, exact: bool) -> dict[str, Any]:
         """A ref or a point. `exact` is for an action that depends on where in an element it lands."""
         element, point = self.aimed.element, self.point
-        if point is None or (found and (found.role in _CONTROLS or not exact)):
+        if point is None or (found and (found.role in CONTROLS or not exact)):
             assert found is not None
             return {"ref": found.id}
         if element is None or found is None:
@@ -93,7 +93,7 @@ class Aim:
         under = moved and element_of(seen.snapshot.at(moved.x, moved.y))
         if moved and under and under.id == found.id:
             return moved.as_json()
-        if found.role in _ITEMS or (found.role == "textbox" and not found.value and not element.value):
+        if found.role in ITEMS or (found.role == "textbox" and not found.value and not element.value):
             return {"ref": found.id}
         raise _resized(found.role, "is covered at that point" if moved else "has been resized")
 

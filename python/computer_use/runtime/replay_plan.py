@@ -28,7 +28,7 @@ def plan(context: Context, recording: Recording, first: int | None, last: int | 
     first, last = 1 if first is None else first, count if last is None else last
     if not 1 <= first <= last <= count:
         raise _invalid(f"The trace has steps 1 to {count}. `trace show` lists them.")
-    wanted = [step for step in recording.steps[first - 1 : last] if _did_something(step)]
+    wanted = [step for step in recording.steps[first - 1 : last] if did_something(step)]
     own = [step for step in wanted if step.desktop == context.adapter.backend]
     if wanted and not own:
         advice = {"fake": " Add --fake."}.get(wanted[0].desktop or "", "")
@@ -42,7 +42,7 @@ def plan(context: Context, recording: Recording, first: int | None, last: int | 
     return [Planned(step, _request(context, step)) for step in own[:doubtful]] + stop
 
 
-def _did_something(step: RecordedStep) -> bool:
+def did_something(step: RecordedStep) -> bool:
     action = step.action or {}
     if step.command != COMMAND or step.kind in _LOOKS or action.get("operation") == "read":
         return False
@@ -53,7 +53,7 @@ def _did_something(step: RecordedStep) -> bool:
     return step.error is not None and step.error.details.get("delivered") != "no"
 
 
-def _masked_field(step: RecordedStep) -> str | None:
+def masked_field(step: RecordedStep) -> str | None:
     action = step.action or {}
     if action.get("secret"):
         return None
@@ -62,13 +62,13 @@ def _masked_field(step: RecordedStep) -> str | None:
     )
 
 
-def _secret_name(step: RecordedStep) -> str | None:
+def secret_name(step: RecordedStep) -> str | None:
     named = (step.action or {}).get("secret")
-    return str(named) if named else f"STEP_{step.number}" if _masked_field(step) else None
+    return str(named) if named else f"STEP_{step.number}" if masked_field(step) else None
 
 
 def _require_secrets(context: Context, steps: list[RecordedStep]) -> None:
-    needed = {name: step.number for step in reversed(steps) if (name := _secret_name(step))}
+    needed = {name: step.number for step in reversed(steps) if (name := secret_name(step))}
     missing = sorted((number, PREFIX + name) for name, number in needed.items() if not is_set(context, name))
     if missing:
         listed = ", ".join(f"{name} (step {number})" for number, name in missing)
@@ -84,18 +84,18 @@ def _request(context: Context, step: RecordedStep) -> Request:
         model = REQUESTS[step.kind]
         if fields.get("secret"):
             fields.pop("text", None)
-        elif field := _masked_field(step):
+        elif field := masked_field(step):
             name = f"STEP_{step.number}"
             # As a secret it stays out of the replay's own trace too.
             as_secret = field == "text" and "secret" in model.model_fields
             fields |= (
                 {field: None, "secret": name} if as_secret else {field: context.caller.environ[PREFIX + name]}
             )
-        if step.kind == "open" and fields.get("path") and not _masked_field(step):
+        if step.kind == "open" and fields.get("path") and not masked_field(step):
             # Policy saw it in full, which does not depend on the working folder.
             fields["path"] = (step.facts or [{}])[0].get("path") or fields["path"]
         request = model.of(**fields)
-        _check_names(context, request, private=_masked_field(step) is not None)
+        _check_names(context, request, private=masked_field(step) is not None)
     except ComputerUseError as error:
         raise _invalid(f"Step {step.number}: {error.message}", step=step.number) from None
     return request

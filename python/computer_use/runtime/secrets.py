@@ -17,19 +17,19 @@ def learn(context: Context) -> None:
         context.adapter.keep_secret(environ[name].encode(errors="replace").decode(), in_names=True)
 
 
-def _value(context: Context, name: str) -> str:
+def value_of(context: Context, name: str) -> str:
     environ = context.caller.environ
     return environ.get(PREFIX + name) or environ.get(PREFIX + name.upper()) or ""
 
 
 def is_set(context: Context, name: str) -> bool:
-    return bool(_value(context, name))
+    return bool(value_of(context, name))
 
 
 def text_of(context: Context, action: Type) -> str:
     if action.secret is None:
         return action.text or ""
-    environ, text = context.caller.environ, _value(context, action.secret)
+    environ, text = context.caller.environ, value_of(context, action.secret)
     if not text or text.encode(errors="replace").decode() != text:
         # The name is not repeated, in case the secret itself was given in its place.
         known = ", ".join(name.removeprefix(PREFIX) for name in environ if name.startswith(PREFIX))

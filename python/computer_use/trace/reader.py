@@ -1,6 +1,7 @@
 """Events from a trace file. A write that a crash cut short is passed over, and other damage is reported."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 
 from computer_use.protocol.errors import ComputerUseError
@@ -46,8 +47,10 @@ def events_since_last_run(path: Path) -> list[Event]:
 
 
 def last_run_in(path: Path) -> list[Event]:
-    """The events of the newest command."""
+    """The events of the newest command, with those of the commands that it is made of."""
     events = events_since_last_run(path)
+    if events[-1].get("encloses"):
+        return list(dropwhile(lambda event: event["runId"] != events[-1]["runId"], read_events(path)))
     return [event for event in events if event["runId"] == events[0]["runId"]]
 
 

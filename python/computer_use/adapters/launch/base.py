@@ -8,7 +8,7 @@ from pathlib import Path
 from computer_use.protocol.caller import Caller, lineage_of
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
-_MARK = "COMPUTER_USE_LAUNCH"
+LAUNCH_MARK = "COMPUTER_USE_LAUNCH"
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Launch:
         if self.process.pid in lineage_of(pid):
             return True
         try:
-            return pid > 0 and psutil.Process(pid).environ().get(_MARK) == self.mark
+            return pid > 0 and psutil.Process(pid).environ().get(LAUNCH_MARK) == self.mark
         except psutil.Error:
             return False
 
@@ -81,7 +81,7 @@ class Launcher:
 def spawn(command: Sequence[str], environ: Mapping[str, str], cwd: Path) -> Launch:
     """Starts a program that outlives us, holds none of our pipes and is told none of our secrets."""
     environ = {name: value for name, value in environ.items() if not name.startswith("COMPUTER_USE_SECRET_")}
-    environ[_MARK] = secrets.token_hex(8)
+    environ[LAUNCH_MARK] = secrets.token_hex(8)
     nowhere = subprocess.DEVNULL
     try:
         process = subprocess.Popen(
@@ -98,4 +98,4 @@ def spawn(command: Sequence[str], environ: Mapping[str, str], cwd: Path) -> Laun
         raise ComputerUseError(ErrorCode.ACTION_FAILED, message, {"delivered": "no"}) from None
     # A child that nobody waits for stays a zombie for as long as the daemon runs.
     threading.Thread(target=process.wait, daemon=True).start()
-    return Launch(process, environ[_MARK])
+    return Launch(process, environ[LAUNCH_MARK])
