@@ -123,7 +123,15 @@ def test_the_thin_client_imports_neither_click_nor_pydantic(cli):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/cli.md", "docs/python.md", "docs/traces.md", "docs/screenshots.md"]
+    "page",
+    [
+        "README.md",
+        "docs/cli.md",
+        "docs/python.md",
+        "docs/traces.md",
+        "docs/screenshots.md",
+        "docs/usecases.md",
+    ],
 )
 def test_the_examples_in_the_docs_that_use_the_fake_desktop_run(cli, page):
     blocks = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)

@@ -31,7 +31,7 @@ def test_refs_and_points_become_words_and_text_stays_text(fake, text):
     exported = export_trace(fake.trace_path)
     (case,) = yaml.safe_load(exported)
     assert case["steps"][1:] == [
-        {"click": {"role": "checkbox", "keyword": "Remember me"}},
+        {"check": {"role": "checkbox", "keyword": "Remember me"}},
         {"click": {"role": "button", "keyword": "Primary"}},
     ]
     assert len(case["success"]) == 3 and {"text": "Count: 1"} in case["success"]

@@ -105,6 +105,16 @@ def _portable(data: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return items
 
 
+def _kind_of(step: RecordedStep, fields: dict[str, Any]) -> str:
+    """A click on a box would do the opposite from the other state, so it becomes what it achieved."""
+    box = step.element
+    if step.kind != "click" or box is None or box.role not in ("checkbox", "switch"):
+        return step.kind
+    if step.effect != "confirmed" or fields.keys() & {"count", "modifiers"} or "mixed" in box.states:
+        return step.kind
+    return "uncheck" if "checked" in box.states else "check"
+
+
 class _Steps:
     def __init__(self, recording: Recording, recorded: list[RecordedStep], app: str | None) -> None:
         self._stored, self._recorded, self._app = recording.observations, recorded, app
@@ -121,7 +131,7 @@ class _Steps:
                 raise ComputerUseError(
                     error.code, f"Step {step.number} ({step.kind}): {error.message}"
                 ) from None
-            fields, field = steps[-1][step.kind], masked_field(step)
+            fields, field = next(iter(steps[-1].values())), masked_field(step)
             if step.kind == "type" and (name := secret_name(step)):
                 fields.pop("text", None)
                 fields["secret"] = name
@@ -149,7 +159,7 @@ class _Steps:
         fields = {name: value for name, value in fields.items() if name not in TARGET_FIELDS}
         before = self._await_dialogs(tree) if step.before is not None else []
         before += self._place_window(step) if fields.keys() & {"x", "to_x"} and step.kind != "window" else []
-        return [{kind: where | own} for kind, own in [*before, (step.kind, fields)]]
+        return [{kind: where | own} for kind, own in [*before, (_kind_of(step, fields), fields)]]
 
     def _where(self, step: RecordedStep, fields: dict[str, Any]) -> dict[str, Any]:
         target, title = step.target, fields.get("window_title")
