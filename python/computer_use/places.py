@@ -20,6 +20,12 @@ _SCREEN = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")
 _CREDENTIALS = ("XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS")
 
 
+def without_secrets(environ: "Mapping[str, str]") -> dict[str, str]:
+    """For a process that we start."""
+    secret = ("COMPUTER_USE_SECRET_", "COMPUTER_USE_API_KEY", "TYPESAFE_API_KEY")
+    return {name: value for name, value in environ.items() if not name.startswith(secret)}
+
+
 def home(environ: "Mapping[str, str]") -> str:
     return environ.get("HOME") or os.path.expanduser("~")
 

@@ -8,7 +8,7 @@ import click
 
 from computer_use import places
 from computer_use.adapters import VERSION
-from computer_use.cli import guard_commands, host_commands
+from computer_use.cli import agent_commands, guard_commands, host_commands
 from computer_use.cli.flags import target_flags
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
@@ -76,6 +76,7 @@ def bench(invocation: Invocation, samples: int, **target: Any) -> Reply:
 
 guard_commands.define_in(root)
 host_commands.define_in(root)
+agent_commands.define_in(root)
 
 
 @root.define("version", "version")

@@ -21,7 +21,7 @@ class Reply:
 
 
 def success(invocation: Invocation, reply: Reply) -> tuple[int, bytes]:
-    if _wants_text(invocation):
+    if wants_text(invocation):
         return 2 if reply.error else 0, lines(reply.text())
     if reply.error:
         return failure(invocation, reply.error)
@@ -32,7 +32,7 @@ def failure(invocation: Invocation, error: ComputerUseError) -> tuple[int, bytes
     status = 1 if error.code == ErrorCode.UNEXPECTED_ERROR else 2
     # An argument that is not valid UTF-8 can find its way into a message.
     message = error.message.encode(errors="replace").decode()
-    if _wants_text(invocation):
+    if wants_text(invocation):
         delivered = error.details.get("delivered", "no")
         return status, lines(
             f"error {error.code}: {message}" + ("" if delivered == "no" else f" (delivered: {delivered})")
@@ -47,7 +47,7 @@ def lines(text: str) -> bytes:
     return f"{text}\n".encode(errors="replace")
 
 
-def _wants_text(invocation: Invocation) -> bool:
+def wants_text(invocation: Invocation) -> bool:
     chosen = invocation.options.get("format") or invocation.caller.environ.get("COMPUTER_USE_FORMAT", "")
     return chosen.lower() == "text"
 

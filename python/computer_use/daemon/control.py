@@ -72,9 +72,7 @@ def ensure_running() -> None:
 
 
 def _start(log: Path) -> None:
-    environ = {
-        name: value for name, value in os.environ.items() if not name.startswith("COMPUTER_USE_SECRET_")
-    }
+    environ = places.without_secrets(os.environ)
     with log.open("wb") as errors:
         # -P keeps the working folder off the import path.
         command = [sys.executable, "-P", "-m", "computer_use.cli.resident"]

@@ -28,7 +28,7 @@ class Confinement:
         is_screen = facts.action == "screenshot" and facts.incidental and facts.app.pid is None
         if is_screen or all(self.admits(app) for app in (facts.app, facts.launches) if app):
             return None
-        reason = f"This server may use only {', '.join(map(repr, self.apps))}."
+        reason = f"Only {', '.join(map(repr, self.apps))} may be used."
         return Decision(status="blocked", rule_id=RULE, reason=reason)
 
 

@@ -41,6 +41,10 @@ class ErrorCode(StrEnum):
     UNSUPPORTED = "UNSUPPORTED"
     UNEXPECTED_ERROR = "UNEXPECTED_ERROR"
 
+    MODEL_FAILED = "MODEL_FAILED"
+    BUDGET_EXCEEDED = "BUDGET_EXCEEDED"
+    HANDED_OFF = "HANDED_OFF"
+
 
 class ComputerUseError(Exception):
     """Any failure. `code` is stable, `message` says what to do next, `details` is JSON data."""

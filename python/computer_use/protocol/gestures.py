@@ -21,7 +21,7 @@ def gesture_of(action: Action, at: Point | None, text: str | None = None) -> Ges
     """`text` is what a `type` stands for, which may be a secret's value."""
     match action:
         case Click():
-            return PRESS | {"at": at, "count": action.count, "modifiers": action.modifiers}
+            return PRESS | {"at": at} | action.model_dump(include={"button", "count", "modifiers"})
         case SecondaryClick():
             return PRESS | {"at": at, "button": "right", "modifiers": action.modifiers}
         case Type():

@@ -163,6 +163,10 @@ class Step:
         }
         self._write("action", {"actionId": self.id, **(action or self.action() or {}), **subject, **about})
 
+    def record_choice(self, choice: dict[str, Any]) -> None:
+        """What a model has decided."""
+        self._write("decision", choice)
+
     def action(self) -> dict[str, Any] | None:
         request = self._request
         if request is None:

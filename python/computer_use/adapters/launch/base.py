@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from computer_use import places
 from computer_use.protocol.caller import Caller, lineage_of
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
@@ -80,7 +81,7 @@ class Launcher:
 
 def spawn(command: Sequence[str], environ: Mapping[str, str], cwd: Path) -> Launch:
     """Starts a program that outlives us, holds none of our pipes and is told none of our secrets."""
-    environ = {name: value for name, value in environ.items() if not name.startswith("COMPUTER_USE_SECRET_")}
+    environ = places.without_secrets(environ)
     environ[LAUNCH_MARK] = secrets.token_hex(8)
     nowhere = subprocess.DEVNULL
     try:

@@ -1,7 +1,7 @@
 """Requests that act on an element or a point."""
 
 import re
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -67,6 +67,7 @@ class Click(Action):
     positional = ("x", "y")
 
     count: int = Field(1, ge=1, le=3, description="2 is a double click.")
+    button: Annotated[Literal["left", "middle"], Lowered] = Field("left", description="The button.")
     modifiers: Name | None = Field(None, description="Keys to hold, such as ctrl+shift.")
 
 
