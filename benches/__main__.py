@@ -17,7 +17,18 @@ from benches import baseline, chart, table
 from benches.apps import APPS
 from benches.desktop import Desktop, private_desktop
 from benches.findings import Line
-from benches.rows import clicking, command_line, commands, finding, mcp, memory, observing, pictures, scaling
+from benches.rows import (
+    agents,
+    clicking,
+    command_line,
+    commands,
+    finding,
+    mcp,
+    memory,
+    observing,
+    pictures,
+    scaling,
+)
 from computer_use.api import __version__
 
 RESULTS = Path(__file__).with_name("results")
@@ -57,6 +68,7 @@ def jobs(options: Namespace) -> Iterator[tuple[str, str, Measure]]:
         ("commands", commands.SIZES, commands.measure),
         ("cli", ["mousepad"], command_line.measure),
         ("mcp", ["mousepad"], mcp.measure),
+        ("agents", agents.LOOPS, agents.measure),
         ("scale", scaling.SUBJECTS, scaling.measure),
         ("memory", ["gtk3"], memory.measure),
     ):

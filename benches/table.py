@@ -16,6 +16,7 @@ TITLES = {
     "commands": "Each command in GTK 3",
     "cli": "A warm CLI observe of an unchanged window",
     "mcp": "A call through MCP, against the same from Python",
+    "agents": "A step of an agent loop, model time aside",
     "outline": "Text outline",
     "scale": "Ten times the rows, same viewport",
     "memory": "Daemon memory",

@@ -1,6 +1,7 @@
 """What a scripted vision model needs in place of eyes, and what tests read from a trace."""
 
-from computer_use import read_trace, verify_trace
+from computer_use import verify_trace
+from computer_use.trace.reader import read_events
 from tests.checks import named
 
 FINISHED = "Thought: It is done.\nAction: finished(content='All done')"
@@ -22,7 +23,7 @@ def at_bounds(bounds, call="click(start_box='{}')"):
 
 def whole_trace(path):
     """Its events, once it is known that every step in it has its result."""
-    events = list(read_trace(path))
+    events = list(read_events(path))
     assert verify_trace(path).events == len(events)
     begun, ended = ({e["runId"] for e in events if e["kind"] == kind} for kind in ("run", "result"))
     assert begun == ended

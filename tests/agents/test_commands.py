@@ -82,7 +82,12 @@ def test_settings_come_from_the_file_and_then_the_variables():
     saved = {"baseURL": "http://127.0.0.1:1", "apiKey": KEY, "model": "a", "useResponsesApi": True, "more": 1}
     file.write_text(json.dumps(saved, indent="\t"), "utf-8-sig", newline="\r\n")
     found = ModelSettings.load(environ={"HOME": str(Path.home()), "COMPUTER_USE_MODEL": "b"})
-    assert (found.model, found.api_key, found.use_responses_api, KEY in repr(found)) == ("b", KEY, True, False)
+    assert (found.model, found.api_key, found.use_responses_api, KEY in repr(found)) == (
+        "b",
+        KEY,
+        True,
+        False,
+    )
     for broken in (json.dumps(saved | {"apiKey": f"{KEY} é"}), json.dumps(saved)[:-1], f'"{KEY}"'):
         file.write_text(broken)
         with fails_with("INVALID_CONFIG", delivered=None) as caught:

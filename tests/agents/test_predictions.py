@@ -12,7 +12,18 @@ from computer_use.agents.coordinates import coordinates_of, resized, to_pixel
 from tests.checks import fails_with
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200)
-TRICKY = ["Action:", "Action: click(point='1 2')", "\n\n", ", ", "endpoint=", "'", '"', "\\", ")", "</Output>"]
+TRICKY = [
+    "Action:",
+    "Action: click(point='1 2')",
+    "\n\n",
+    ", ",
+    "endpoint=",
+    "'",
+    '"',
+    "\\",
+    ")",
+    "</Output>",
+]
 texts = st.lists(st.text(max_size=8) | st.sampled_from(TRICKY), max_size=8).map("".join)
 
 

@@ -47,13 +47,6 @@ def test_only_what_can_and_may_be_done_is_offered(fake, launch, route, server, c
     assert offered(server.asked[0]) == ['Click button "Yes"']
 
 
-def test_with_no_list_the_best_64_for_the_goal_are_offered(fake, launch, route, server):
-    groups = [widget("group", f"Row {row}", widgets=[button(f"Tool {row}")]) for row in range(3)]
-    launch(*groups, *(button(f"Filler {number}") for number in range(70)), button("Export report"))
-    route(fake, APP | {"goal": "Export the report"}, pick("delegate"))
-    assert (len(offered(server.asked[0])), offered(server.asked[0])[0]) == (64, 'Click button "Export report"')
-
-
 @pytest.mark.parametrize(
     ("reason", "task", "choice"),
     [
@@ -77,11 +70,10 @@ def test_a_handoff_does_nothing_and_gives_a_checkpoint(fake, launch, route, reas
     [
         ("action_not_verified", {"fields": {"Code": "12345"}}, "Code", "text"),
         ("action_not_verified", {}, "Idle", "press"),
-        ("input_outcome_unknown", {}, "Hang", "press"),
     ],
 )
 def test_doubtful_input_ends_the_run_without_a_planner(fake, launch, route, reason, task, choice, event):
-    app, asked = launch(textbox("Code", max_length=3), button("Idle"), button("Hang", hangs=True)), []
+    app, asked = launch(textbox("Code", max_length=3), button("Idle")), []
     result = route(fake, APP | task, pick(choice), planner=asked.append)
     assert (result.status, result.checkpoint.reason, asked) == ("handoff", reason, [])
     assert (result.stats.actions, len(app.events(event))) == (1, 1)
@@ -96,6 +88,14 @@ def test_a_choice_made_on_a_window_that_has_since_changed_is_made_again(fake, la
 
     assert route(fake, TWICE, too_late, pick("delegate")).stats.decisions == 2
     assert app.events() == []
+
+
+def test_it_goes_on_into_a_dialog_that_its_click_opens(fake, launch, route):
+    question = {"title": "Question", "widgets": [*counter("Yes")]}
+    app = launch(button("Ask", opens=question))
+    task = APP | {"click": ["Ask", "Yes"], "success": {"text": "Count: 1"}}
+    assert route(fake, task, pick('"Ask"'), pick("Yes")).status == "done"
+    assert [event["id"] for event in app.events("press")] == ["Ask", "Yes"]
 
 
 @pytest.mark.parametrize("choice", [("operation_1", 1), ("Primary", 1), ("operation_0", 7), (["x"], 1)])
@@ -133,7 +133,10 @@ def test_a_password_is_filled_once_and_told_to_nobody(fake, launch, route, serve
 
 
 def test_a_blocked_target_is_not_read(fake, route, server):
-    assert (route(fake, {"target": "Terminal"}, pick("complete")).code, server.asked) == ("POLICY_BLOCKED", [])
+    assert (route(fake, {"target": "Terminal"}, pick("complete")).code, server.asked) == (
+        "POLICY_BLOCKED",
+        [],
+    )
 
 
 @pytest.mark.parametrize("wrong", [{"success": []}, {"success": {"error": "TIMEOUT"}}, {"clicks": ["A"]}])

@@ -1,5 +1,7 @@
 """Every way in which a model server fails, for each API."""
 
+from importlib import import_module
+
 import pytest
 
 from computer_use.agents import ChatDecider, JevDecider, ModelSettings
@@ -15,7 +17,7 @@ APIS = ["chat", "responses", "jev", "chat decider"]
 @pytest.fixture(autouse=True)
 def short_backoff(monkeypatch):
     monkeypatch.setattr("openai._base_client.INITIAL_RETRY_DELAY", 0.01)
-    monkeypatch.setattr("typesafe_sdk._core.retry._backoff", lambda *_: 0.01)
+    monkeypatch.setattr(import_module("typesafe_sdk._core.retry"), "_backoff", lambda *_: 0.01)
 
 
 @pytest.fixture

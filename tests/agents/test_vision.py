@@ -13,7 +13,9 @@ from tests.fixtures.scripted import ScriptedApp
 @pytest.fixture
 def form(fake):
     widgets = [*counter(), button("Idle"), textbox("Name"), widget("password", "Password")]
-    fixture = ScriptedApp(fake, {"title": "Form", "widgets": [*widgets, widget("textarea", "Notes"), rows(99)]})
+    fixture = ScriptedApp(
+        fake, {"title": "Form", "widgets": [*widgets, widget("textarea", "Notes"), rows(99)]}
+    )
     fixture.app = fake.app(pid=fixture.pid)
     return fixture
 
@@ -28,7 +30,7 @@ def test_each_action_reaches_the_app(fake, form, see):
         at(form.app, "Items", "scroll(point='{}', direction='down')"),
     ]
     assert see(fake, *script, FINISHED).status == "end"
-    assert [event["button"] for event in form.events("pointer")][:3] == ["middle", "right", "left"]
+    assert [event["button"] for event in form.events("pointer")][:3] == [2, 3, 1]
     assert (form.events("text")[-1]["text"], len(form.events("submit"))) == ("a, b", 1)
     assert [event["key"] for event in form.events("key")][-2:] == ["ctrl+pagedown", "ctrl++"]
     assert form.events("scroll")
@@ -42,7 +44,10 @@ def test_ctrl_means_cmd_on_a_mac(fake, form, see):
 
 
 def test_with_an_app_it_sees_that_window_and_may_open_no_other(fake, form, see, server):
-    window, target = form.app.observe().windows[0].bounds, named(form.app.observe().elements, "Primary").bounds
+    window, target = (
+        form.app.observe().windows[0].bounds,
+        named(form.app.observe().elements, "Primary").bounds,
+    )
     inside = f"click(point='({target.x - window.x + 5},{target.y - window.y + 5})')"
     script = [inside, "open_app(app_name='Fake Target App')", FINISHED]
     see(fake, *script, app="Conformance", coordinates="resized")

@@ -10,19 +10,14 @@ from itertools import islice
 from pydantic_core import to_json
 
 from computer_use.adapters.native import element_of, search
-from computer_use.agents.run import FATAL
 from computer_use.agents.task import Task
+from computer_use.agents.verdicts import Judge, Verdict
 from computer_use.protocol.elements import Element
-from computer_use.protocol.errors import ComputerUseError
-from computer_use.protocol.gestures import gesture_of
 from computer_use.protocol.requests import Click, Find, Type
-from computer_use.runtime import targets
+from computer_use.runtime import pipeline
 from computer_use.runtime.context import Context
-from computer_use.runtime.judging import effects_of
 from computer_use.runtime.observation import Observation
-from computer_use.runtime.scene import Scene
 from computer_use.runtime.step import Step
-from computer_use.runtime.subjects import aimed_at
 
 MAX_CANDIDATES = 64
 _LONGEST_NAME = 80
@@ -30,6 +25,7 @@ _LONGEST_NAME = 80
 _CONTROLS = {"button", "link", "checkbox", "radio", "switch", "tab", "combobox", "option"}
 _CONTROLS |= {"menuitem", "menuitemcheckbox", "menuitemradio"}
 _ITEMS = {"listitem", "treeitem", "row", "cell", "columnheader"}
+_PRESSABLE = _CONTROLS | _ITEMS
 _FIELDS = {"textbox", "combobox", "spinbutton"}
 _OUT_OF_USE = {"disabled", "hidden", "blocked"}
 # Chinese and Japanese have no spaces, and a calculator's keys are single signs.
@@ -43,13 +39,6 @@ class Operation:
     description: str
 
 
-@dataclass(frozen=True)
-class _Verdict:
-    status: str
-    #: What tells the element from its twins.
-    row: str = ""
-
-
 class Candidates:
     def __init__(self, task: Task) -> None:
         self._task = task
@@ -58,13 +47,13 @@ class Candidates:
         )
         self._fields = [(Find(keyword=label, contains=False), text) for label, text in task.fields.items()]
         #: By ref and kind, for as long as the same windows show. The action itself is always judged afresh.
-        self._verdicts: dict[tuple[str, str], _Verdict] = {}
+        self._verdicts: dict[tuple[str, str], Verdict] = {}
         self._windows: object = None
         #: By ref: what a field showed once it was filled, which for a password or a long text is not all.
         self._filled: dict[str, str] = {}
 
     def refuse(self, operation: Operation) -> None:
-        self._verdicts[operation.element.id, operation.request.kind] = _Verdict("blocked")
+        self._verdicts[operation.element.id, operation.request.kind] = Verdict("blocked")
 
     def note_filled(self, operation: Operation, after: Observation) -> None:
         self._filled |= {it.id: it.value for it in after.elements if it.id == operation.element.id}
@@ -73,33 +62,43 @@ class Candidates:
         """Best first."""
         if self._windows != (windows := [(window.id, window.title) for window in seen.windows]):
             self._verdicts, self._windows = {}, windows
-        in_reach, words = _in_reach(seen), set(_WORD.findall(aim.casefold()))
+        words = set(_WORD.findall(aim.casefold()))
 
         def rank(pair: tuple[Element, Click | Type]) -> tuple[bool, float, bool]:
             own = set(_WORD.findall(pair[0].name[:_LONGEST_NAME].casefold()))
             shared = len(own & words)
             return isinstance(pair[1], Click), -shared * shared / (len(own) or 1), pair[0].role in _ITEMS
 
-        wanted = sorted((pair for pair in self._wanted(seen) if pair[0].id in in_reach), key=rank)
+        wanted = sorted(self._wanted(context, seen), key=rank)
         with ExitStack() as stack:
-            judge = cache(lambda: _Judge(context, stack.enter_context(Step(context, "policy.check")), seen))
+            judge = cache(lambda: Judge(context, stack.enter_context(Step(context, "policy.check")), seen))
             return [*islice(self._allowed(wanted, judge), MAX_CANDIDATES)]
 
-    def _wanted(self, seen: Observation) -> Iterator[tuple[Element, Click | Type]]:
+    def _wanted(self, context: Context, seen: Observation) -> Iterator[tuple[Element, Click | Type]]:
+        in_reach = _in_reach(seen)
+
+        def named(query: Find) -> list[Element]:
+            found = search(seen.snapshot, query)[0]
+            if not found and any(gap.code == "OFFSCREEN" for gap in seen.gaps):
+                # The action will scroll it into view.
+                there = {"pid": seen.target.pid, "window": seen.target.window_id}
+                found = pipeline.find(context, query.model_copy(update=there))[1]
+            return [it for it in found if in_reach(it)]
+
         for query, text in self._fields:
-            for field in search(seen.snapshot, query)[0]:
+            for field in named(query):
                 takes_text = field.role in _FIELDS and "editable" in field.states
                 holds_it = field.value == text or self._filled.get(field.id) == field.value
                 if takes_text and not holds_it and "readonly" not in field.states:
                     yield field, Type(ref=field.id, text=text, replace=True)
         if self._clicks is None:
-            pressable = [it for it in seen.elements if it.name and it.role in _CONTROLS | _ITEMS]
+            pressable = [it for it in seen.elements if it.name and it.role in _PRESSABLE and in_reach(it)]
         else:
-            pressable = [it for query in self._clicks for it in _best(search(seen.snapshot, query)[0])]
+            pressable = [it for query in self._clicks for it in _best(named(query))]
         yield from {it.id: (it, Click(ref=it.id)) for it in pressable}.values()
 
     def _allowed(
-        self, wanted: list[tuple[Element, Click | Type]], judge: Callable[[], "_Judge"]
+        self, wanted: list[tuple[Element, Click | Type]], judge: Callable[[], Judge]
     ) -> Iterator[Operation]:
         for element, request in wanted:
             if (key := (element.id, request.kind)) not in self._verdicts:
@@ -110,33 +109,14 @@ class Candidates:
                 yield Operation(element, request, _described(element, request, verdict.row))
 
 
-class _Judge:
-    """What policy would say of an action on an element that has been seen."""
-
-    def __init__(self, context: Context, step: Step, seen: Observation) -> None:
-        self._context, self._step, self._seen = context, step, seen
-        self._resolved = targets.meet(context, seen.windows[0])
-
-    def verdict(self, request: Click | Type) -> _Verdict:
-        try:
-            scene = Scene(self._context, self._step, request, self._resolved)
-            aimed = aimed_at(scene, self._seen, scene.view.resolve(self._seen.snapshot, request.ref or ""))
-            effects = effects_of(scene, aimed, gesture_of(request, None, getattr(request, "text", None)))
-        except ComputerUseError as error:
-            if error.code in FATAL:
-                raise
-            return _Verdict("blocked")
-        return _Verdict(self._context.policy.decide(*effects).status, " ".join(aimed.portrait.place.row))
-
-
-def _in_reach(seen: Observation) -> set[str]:
-    """The refs of what can take input: with a modal dialog open, only what is in it."""
+def _in_reach(seen: Observation) -> Callable[[Element], bool]:
+    """Whether an element can take input. With a modal dialog open, only what is in it can."""
     modal = element_of(seen.snapshot.modal())
-    inside = {modal.id} if modal else {element.id for element in seen.elements}
+    inside = {modal.id} if modal else set()
     for element in seen.elements if modal else []:
         if element.parent in inside:
             inside.add(element.id)
-    return inside - {element.id for element in seen.elements if not _OUT_OF_USE.isdisjoint(element.states)}
+    return lambda it: _OUT_OF_USE.isdisjoint(it.states) and (modal is None or it.parent in inside)
 
 
 def _best(named: list[Element]) -> list[Element]:

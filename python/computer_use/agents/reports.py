@@ -20,6 +20,15 @@ Reason = Literal[
 ]
 
 
+class Handoff(Exception):
+    """The decider cannot take the run further."""
+
+    def __init__(self, reason: Reason, why: str) -> None:
+        self.reason, self.why = reason, why
+        #: More input could repeat or compound what may have gone wrong, so no planner is asked.
+        self.is_final = reason in ("input_outcome_unknown", "action_not_verified")
+
+
 class Candidate(Model):
     id: str
     description: str

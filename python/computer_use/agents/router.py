@@ -5,16 +5,15 @@ from typing import Any
 
 from computer_use.agents.candidates import Candidates, Operation
 from computer_use.agents.deciders import Choice, Decider, JevDecider, Question
-from computer_use.agents.reports import Candidate, Checkpoint, Move, Reason, RouteResult, Stats
-from computer_use.agents.run import FATAL, Run, interrupt_as_stop
+from computer_use.agents.doing import Doer
+from computer_use.agents.reports import Candidate, Checkpoint, Handoff, Move, RouteResult, Stats
+from computer_use.agents.run import Run, interrupt_as_stop
 from computer_use.agents.task import Task
 from computer_use.agents.workplace import Workplace
 from computer_use.api import Computer
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import Type
 from computer_use.protocol.requests.base import MAX_NAME
 from computer_use.runtime.context import Context
-from computer_use.runtime.dispatch import run_one
 from computer_use.runtime.observation import Observation
 
 #: Gives the goal of the next stage, or `None` to leave the run handed off.
@@ -26,13 +25,8 @@ LAST_CHANCE = 1.0
 #: With the candidates and the history, this stays inside Jev's 32k tokens of state.
 _LONGEST_OUTLINE = 10_000
 _MOVES_TOLD = 24
-#: More input could repeat or compound what may have gone wrong.
-_FINAL: tuple[Reason, ...] = ("input_outcome_unknown", "action_not_verified")
-
-
-class _Handoff(Exception):
-    def __init__(self, reason: Reason, why: str) -> None:
-        self.reason, self.why = reason, why
+#: The last action may have closed the app, or its effect be on its way.
+_MAY_FOLLOW_SUCCESS = (ErrorCode.BUDGET_EXCEEDED, ErrorCode.TARGET_NOT_FOUND, ErrorCode.APP_EXITED)
 
 
 def run_router(
@@ -47,7 +41,13 @@ def run_router(
     """Raises only for what is wrong before the run starts. The default decider is Jev."""
     decider, budget = decider or JevDecider(), task.budget
     run = Run(
-        computer, "agent.route", task.goal, getattr(decider, "api_key", ""), budget.decisions, budget.seconds
+        computer,
+        "agent.route",
+        task.goal,
+        getattr(decider, "api_key", ""),
+        budget.decisions,
+        budget.seconds,
+        only_origins=tuple(task.allowed_origins),
     )
     if checkpoint and checkpoint.goal != run.discretion.for_caller(task.goal):
         raise ComputerUseError(ErrorCode.INVALID_CONFIG, "The checkpoint is of a task with another goal.")
@@ -65,9 +65,7 @@ class _Loop:
         self._place, self._candidates = Workplace(run, task), Candidates(task)
         self._question = Question(task.goal, stage, "", [], [])
         self._checkpoint: Checkpoint | None = None
-        self._actions = 0
-        #: The ref of the last click, if nothing came of it.
-        self._in_vain: str | None = None
+        self._doer = Doer(self._candidates, history)
 
     @property
     def _handoffs(self) -> int:
@@ -77,7 +75,7 @@ class _Loop:
         run, failure = self._run, None
         try:
             with interrupt_as_stop():
-                self._place.open()
+                self._place.open(resuming=bool(self._history))
                 while not self._turn():
                     pass
         except ComputerUseError as error:
@@ -88,7 +86,7 @@ class _Loop:
         stats = Stats(
             decider=self._decider.name,
             decisions=run.decisions,
-            actions=self._actions,
+            actions=self._doer.actions,
             handoffs=self._handoffs,
             elapsed_ms=round(run.elapsed * 1000),
             model_ms=round(run.model_seconds * 1000),
@@ -100,9 +98,7 @@ class _Loop:
             "stats": stats,
             "trace_id": run.trace_id,
         }
-        return RouteResult(
-            **facts, **run.discretion.for_caller(texts), checkpoint=self._checkpoint
-        )
+        return RouteResult(**facts, **run.discretion.for_caller(texts), checkpoint=self._checkpoint)
 
     def _turn(self) -> bool:
         """Whether the task is done."""
@@ -112,56 +108,52 @@ class _Loop:
         try:
             self._run.require_budget()
             self._choose_and_act(context)
-        except _Handoff as handoff:
-            if handoff.reason not in _FINAL:
-                is_claimed = handoff.reason == "completion_not_verified"
-                if not (
-                    unmet := self._place.unmet(context, LAST_CHANCE if is_claimed or self._actions else 0)
-                ):
+        except Handoff as handoff:
+            if not handoff.is_final:
+                may_be_late = self._doer.actions or handoff.reason == "completion_not_verified"
+                if not (unmet := self._place.unmet(context, LAST_CHANCE if may_be_late else 0)):
                     return True
+                if may_be_late and not self._question.candidates and self._offer(context)[1]:
+                    return False
                 handoff.why += f" {unmet}"
             self._hand_off(handoff)
         except ComputerUseError as error:
-            # The last action may have closed the app, or its effect be on its way.
-            is_late = error.code in (
-                ErrorCode.BUDGET_EXCEEDED,
-                ErrorCode.TARGET_NOT_FOUND,
-                ErrorCode.APP_EXITED,
-            )
-            if not (is_late and self._actions) or self._place.unmet(context, LAST_CHANCE):
+            if not (error.code in _MAY_FOLLOW_SUCCESS and self._doer.actions) or self._place.unmet(
+                context, LAST_CHANCE
+            ):
                 raise
             return True
         return False
 
-    def _choose_and_act(self, context: Context) -> None:
-        seen = self._place.look(context)
-        operations = self._candidates.of(context, seen, f"{self._stage} {self._task.goal}")
+    def _offer(self, context: Context) -> tuple[Observation, dict[str, Operation]]:
+        seen, goal = self._place.look(context), self._task.goal
+        operations = self._candidates.of(context, seen, f"{self._stage} {goal}")
         offered = {f"operation_{number}": operation for number, operation in enumerate(operations)}
         candidates = [Candidate(id=name, description=it.description) for name, it in offered.items()]
-        self._question = Question(
-            self._task.goal, self._stage, _outline(seen), self._history[-_MOVES_TOLD:], candidates
-        )
+        self._question = Question(goal, self._stage, _outline(seen), self._history[-_MOVES_TOLD:], candidates)
+        return seen, offered
+
+    def _choose_and_act(self, context: Context) -> None:
+        seen, offered = self._offer(context)
         if not offered:
-            raise _Handoff(
-                "no_authorized_actions", "The window shows nothing that the task and policy allow."
-            )
+            raise Handoff("no_authorized_actions", "The window shows nothing that the task and policy allow.")
         choice = self._decide()
         context = self._run.context()
         self._run.require_time()
         if self._place.look(context).snapshot.changes_since(seen.snapshot).significant:
             self._history.append(Move(route="refresh", description="The window changed during the decision."))
-            self._in_vain = None
+            self._doer.in_vain = None
         elif choice.confidence < MIN_CONFIDENCE:
-            raise _Handoff("uncertain_decision", f"The decider's confidence was only {choice.confidence:g}.")
+            raise Handoff("uncertain_decision", f"The decider's confidence was only {choice.confidence:g}.")
         elif choice.option == "delegate":
-            raise _Handoff("jev_requested", "The decider asked for a plan.")
+            raise Handoff("jev_requested", "The decider asked for a plan.")
         elif choice.option == "complete":
-            raise _Handoff("completion_not_verified", "The decider took the goal to be reached.")
+            raise Handoff("completion_not_verified", "The decider took the goal to be reached.")
         elif choice.option == "refresh":
             self._history.append(Move(route="refresh", description="Read the window again."))
             self._place.wait_for_change(seen)
         else:
-            self._act(context, offered[choice.option])
+            self._doer.do(context, offered[choice.option])
 
     def _decide(self) -> Choice:
         run, question = self._run, self._question
@@ -174,7 +166,13 @@ class _Loop:
                 isinstance(confidence, int | float) and 0 <= confidence <= 1
             ):
                 raise ComputerUseError(ErrorCode.MODEL_FAILED, "The decider's confidence is not from 0 to 1.")
-            route = "delegate" if confidence < MIN_CONFIDENCE else "act" if "_" in option else option
+            route = (
+                "delegate"
+                if confidence < MIN_CONFIDENCE
+                else "act"
+                if option.startswith("operation_")
+                else option
+            )
             told = run.discretion.for_trace(
                 {"stage": question.stage, "description": question.options[option]}
             )
@@ -182,43 +180,9 @@ class _Loop:
             record(chosen | told | {"candidates": len(question.candidates)})
         return Choice(option, confidence)
 
-    def _act(self, context: Context, operation: Operation) -> None:
-        def note(outcome: str) -> None:
-            self._history.append(Move(route="act", description=operation.description, outcome=outcome))
-
-        if self._in_vain == operation.element.id:
-            raise _Handoff(
-                "action_not_verified", f"{operation.description} had no effect, and was chosen again."
-            )
-        try:
-            step = run_one(context, operation.request)
-        except ComputerUseError as error:
-            delivered = error.details.get("delivered", "no")
-            self._actions += delivered != "no"
-            note(f"{error.code} (delivered: {delivered})")
-            if error.code in FATAL:
-                raise
-            if error.code == ErrorCode.OUTCOME_UNKNOWN or delivered == "unknown":
-                raise _Handoff("input_outcome_unknown", error.message) from None
-            if delivered == "yes":
-                raise _Handoff("action_not_verified", error.message) from None
-            if error.code == ErrorCode.CONFIRMATION_REQUIRED:
-                raise _Handoff("no_authorized_actions", error.message) from None
-            if error.code == ErrorCode.POLICY_BLOCKED:
-                self._candidates.refuse(operation)
-            return
-        self._actions += 1
-        note(effect := step.outcome["effect"])
-        self._in_vain = operation.element.id if effect == "none" else None
-        if isinstance(operation.request, Type) and step.after:
-            if effect != "confirmed" and "protected" not in operation.element.states:
-                raise _Handoff("action_not_verified", "The text could not be read back from the field.")
-            self._candidates.note_filled(operation, step.after)
-
-    def _hand_off(self, handoff: _Handoff) -> None:
+    def _hand_off(self, handoff: Handoff) -> None:
         run, task, question = self._run, self._task, self._question
-        is_final = handoff.reason in _FINAL
-        is_over_budget = self._handoffs >= task.budget.handoffs and not is_final
+        is_over_budget = self._handoffs >= task.budget.handoffs and not handoff.is_final
         if not is_over_budget:
             self._history.append(Move(route="handoff", description=handoff.reason))
         fields = {
@@ -233,7 +197,7 @@ class _Loop:
             message = f"The task needs more than {task.budget.handoffs} handoffs. {handoff.why}"
             raise ComputerUseError(ErrorCode.BUDGET_EXCEEDED, message)
         planner, stage = self._planner, None
-        if planner and not is_final:
+        if planner and not handoff.is_final:
             run.require_budget()
             with run.deciding(counts=False) as record:
                 stage = run.consult(lambda: planner(checkpoint.model_copy(deep=True)), "planner")

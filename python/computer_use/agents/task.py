@@ -7,9 +7,11 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from computer_use.config_files import Config, read_config
+from computer_use.protocol import urls
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import MAX_TEXT, Observe
 from computer_use.protocol.requests.base import Name
+from computer_use.protocol.requests.browsing import Url
 from computer_use.runtime.success import SuccessCheck
 
 MAX_NAMES = 1000
@@ -22,11 +24,13 @@ class TaskTarget(Config):
     pid: int | None = Field(None, gt=0, lt=2**32)
     window_title: Name | None = None
     window: int | None = Field(None, ge=0, lt=2**64)
+    #: A page to open first.
+    url: Url | None = None
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:
         if not self.model_dump(exclude_none=True):
-            raise ValueError("give an app, pid, windowTitle or window")
+            raise ValueError("give an app, url, pid, windowTitle or window")
         return self
 
     @property
@@ -51,8 +55,20 @@ class Task(Config):
     fields: dict[Name, Annotated[str, Field(max_length=MAX_TEXT)]] = Field(
         default_factory=dict, max_length=MAX_NAMES, repr=False
     )
+    #: The sites that may be read and gone to. With none, policy alone decides.
+    allowed_origins: Annotated[list[Name], _OneOrMore] = Field(default_factory=list, max_length=MAX_NAMES)
     success: Annotated[list[SuccessCheck], _OneOrMore] = Field(min_length=1)
     budget: Budget = Field(default_factory=Budget)
+
+    @field_validator("allowed_origins")
+    @classmethod
+    def _are_origins(cls, origins: list[str]) -> list[str]:
+        for address in map(urls.parse, origins):
+            if not address.host or (address.path, address.query) != ("/", ""):
+                raise ValueError(
+                    "an origin is a scheme, a host and perhaps a port, as in https://example.com"
+                )
+        return [origin.strip().rstrip("/") for origin in origins]
 
     @field_validator("success")
     @classmethod

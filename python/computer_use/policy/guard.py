@@ -114,12 +114,15 @@ class Policy:
 
     @property
     def has_url_rules(self) -> bool:
-        return any(rule.url for _, file in self.files for rule in file.rules)
+        return bool(self.confinement.origins) or any(
+            rule.url for _, file in self.files for rule in file.rules
+        )
 
     def fence(self, app: AppFacts, *actions: str, web_only: bool, approved: str | None = None) -> Fence:
         """What the rules say of addresses alone, for any of these actions in this app."""
         return Fence(
-            files=[rules for _, file in self.files if (rules := url_rules(file, app, actions))],
+            files=[rules for _, file in self.files if (rules := url_rules(file, app, actions))]
+            + self.confinement.url_rules,
             web_only=web_only and not self._is_disabled(SCHEME_RULE, app),
             approved=[approved] if approved else [],
         )

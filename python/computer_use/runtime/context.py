@@ -34,6 +34,8 @@ class Context:
     screenshots: bool = False
     #: If there are any, policy blocks every other app.
     only_apps: tuple[str, ...] = ()
+    #: If there are any, policy blocks every other site.
+    only_origins: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # `doctor` must run on a desktop that does not work, and an action tries again.
@@ -50,7 +52,7 @@ class Context:
 
     def policy_with(self, own_file: Path | None) -> Policy:
         """With that file in place of the user's own."""
-        adapter, confinement = self.adapter, Confinement(self.only_apps, name_key)
+        adapter, confinement = self.adapter, Confinement(self.only_apps, name_key, self.only_origins)
         policy = Policy(
             self.caller, self.policy_file, adapter.system, adapter.spell_chord, own_file, confinement
         )

@@ -26,6 +26,7 @@ def text_for(host: str) -> str:
     if host == "openclaw":  # It reads only frontmatter values that are on one line.
         metadata = json.dumps({"openclaw": {"requires": {"bins": [places.NAME]}}})
         text = text.replace("\n---\n", f"\nmetadata: {metadata}\n---\n", 1)
+        text += "\n" + Path(__file__).with_name("OPENCLAW.md").read_text("utf-8")
     return sealed(text)
 
 
