@@ -32,3 +32,9 @@ def whole_trace(path):
 
 def decisions(path):
     return [event["decision"] for event in whole_trace(path) if event["kind"] == "decision"]
+
+
+def clear(fake):
+    """Each window on the in-memory desktop makes its pictures slower."""
+    for window in fake.windows():
+        fake._desktop.adapter.script(window.pid, op="quit")

@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 
 from computer_use.agents import ChatDecider, JevDecider, ModelSettings
-from tests.agents.aiming import FINISHED, whole_trace
+from tests.agents.aiming import FINISHED, clear, whole_trace
 from tests.agents.servers import HANG, KEY, Cut, Raw, pick
 
 SOON = {"Retry-After": "0.01"}
@@ -26,11 +26,12 @@ def run(fake, see, route):
 
     def run(api, *script, then_succeed=False, timeout_ms=None):
         if api in ("chat", "responses"):
+            clear(fake)
             settings = {"use_responses_api": api == "responses", "timeout_ms": timeout_ms}
             result = see(fake, *script, *[FINISHED] * then_succeed, settings=settings)
             return result.status, result.summary
-        chat = ChatDecider(ModelSettings.load(timeout_ms=timeout_ms))
-        decider = JevDecider(timeout_ms=timeout_ms) if api == "jev" else chat
+        chat = ModelSettings.load(timeout_ms=timeout_ms)
+        decider = JevDecider(timeout_ms=timeout_ms) if api == "jev" else ChatDecider(chat)
         result = route(fake, TASK, *script, *[pick("Primary")] * then_succeed, decider=decider)
         return result.status, f"{result.code}: {result.message}"
 

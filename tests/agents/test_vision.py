@@ -3,7 +3,7 @@
 import pytest
 
 from computer_use import Computer
-from tests.agents.aiming import FINISHED, at, decisions
+from tests.agents.aiming import FINISHED, at, clear, decisions
 from tests.agents.servers import KEY
 from tests.checks import fails_with, named
 from tests.conformance.widgets import QUESTION, button, counter, rows, textbox, widget
@@ -12,6 +12,7 @@ from tests.fixtures.scripted import ScriptedApp
 
 @pytest.fixture
 def form(fake):
+    clear(fake)
     widgets = [*counter(), button("Idle"), textbox("Name"), widget("password", "Password")]
     fixture = ScriptedApp(
         fake, {"title": "Form", "widgets": [*widgets, widget("textarea", "Notes"), rows(99)]}
@@ -49,7 +50,8 @@ def test_with_an_app_it_sees_that_window_and_may_open_no_other(fake, form, see, 
         named(form.app.observe().elements, "Primary").bounds,
     )
     inside = f"click(point='({target.x - window.x + 5},{target.y - window.y + 5})')"
-    script = [inside, "open_app(app_name='Fake Target App')", FINISHED]
+    ScriptedApp(fake, {"title": "Other", "widgets": []}, "Other")
+    script = [inside, "open_app(app_name='Other')", FINISHED]
     see(fake, *script, app="Conformance", coordinates="resized")
     assert server.asked[0].images[0].size == (window.width, window.height)
     assert len(form.events("press")) == 1
