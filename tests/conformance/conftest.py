@@ -9,10 +9,11 @@ from tests.checks import eventually, names
 from tests.fixtures.driver import FixtureApp
 from tests.fixtures.scripted import ScriptedApp
 from tests.fixtures.simulated_mac import simulated_mac
+from tests.fixtures.simulated_windows import simulated_windows
 
 TOOLKITS = ["qt", "gtk3", "gtk4", "chromium"] if sys.platform == "linux" else ["qt"]
 #: Desktops that live in memory, and how to get a `Computer` on each.
-SCRIPTED = {"fake": lambda: Computer(fake=True), "macos-sim": simulated_mac}
+SCRIPTED = {"fake": lambda: Computer(fake=True), "macos-sim": simulated_mac, "windows-sim": simulated_windows}
 
 
 @pytest.fixture(params=[*SCRIPTED, *TOOLKITS])

@@ -47,7 +47,7 @@ def test_a_hung_app_is_pictured(launch):
     assert picture.blanked == []
 
 
-@pytest.mark.parametrize("backend", ["fake", "qt"])
+@pytest.mark.parametrize("backend", ["fake", "windows-sim", "qt"])
 def test_a_terminal_pane_is_blanked_and_refused_once_it_cannot_be_found(launch, computer):
     fixture, app = launch(button("Go"), widget("terminal", "Shell", text="secret output"))
     elements = app.observe().elements
@@ -61,7 +61,7 @@ def test_a_terminal_pane_is_blanked_and_refused_once_it_cannot_be_found(launch, 
     assert colors(computer.screenshot(max_size=0), pane) == {WITHHELD}
 
 
-@pytest.mark.parametrize("backend", ["fake", "qt"])
+@pytest.mark.parametrize("backend", ["fake", "windows-sim", "qt"])
 def test_a_point_in_a_dialog_that_has_closed_is_stale(launch, computer):
     _, app = launch(button("Ask", opens=QUESTION))
     app.find("Ask").click()

@@ -31,7 +31,7 @@ def test_a_window_is_moved_resized_minimized_restored_and_closed(backend, comput
     assert listed(computer, fixture) is None
 
 
-@pytest.mark.parametrize("backend", ["fake", "macos-sim", "qt"])
+@pytest.mark.parametrize("backend", ["fake", "macos-sim", "windows-sim", "qt"])
 def test_a_window_is_not_closed_behind_its_dialog(launch):
     fixture, app = launch(textbox("Name"))
     fixture.send("open", scene=QUESTION)
@@ -40,7 +40,7 @@ def test_a_window_is_not_closed_behind_its_dialog(launch):
         app.window.close()
 
 
-@pytest.mark.parametrize("backend", ["fake", "macos-sim", "qt"])
+@pytest.mark.parametrize("backend", ["fake", "macos-sim", "windows-sim", "qt"])
 def test_the_clipboard_is_read_only_when_allowed_and_survives_a_paste(computer, config_folder, launch):
     assert computer.clipboard.write("héllo 🦆").effect == "confirmed"
     with fails_with("POLICY_BLOCKED"):

@@ -55,7 +55,14 @@ fn open_backend(
         "linux" => Ok((Arc::new(computer_use_linux::LinuxBackend::new(clipboard_holder)), unscripted)),
         #[cfg(target_os = "macos")]
         "macos" => Ok((Arc::new(computer_use_macos::MacBackend::default()), unscripted)),
-        #[cfg(feature = "macos-sim")]
+        #[cfg(windows)]
+        "windows" => Ok((Arc::new(computer_use_windows::WindowsBackend::default()), unscripted)),
+        #[cfg(feature = "simulators")]
+        "windows-sim" => {
+            let system = Arc::new(computer_use_windows_sim::Simulator::default());
+            Ok((Arc::new(system.backend()), Box::new(move |pid, command| system.script(pid, command))))
+        }
+        #[cfg(feature = "simulators")]
         "macos-sim" => {
             let system = Arc::new(computer_use_macos_sim::Simulator::default());
             Ok((Arc::new(system.backend()), Box::new(move |pid, command| system.script(pid, command))))

@@ -14,6 +14,8 @@ pub struct Sieve {
     pub cell: Option<(i32, i32)>,
     /// Whether the keyword may be part of a name or value, and so match other cells too.
     pub contains: bool,
+    /// The whole name that is looked for, as it was given.
+    pub name: Option<String>,
     keyword: Option<String>,
 }
 
@@ -23,7 +25,8 @@ impl Sieve {
         let keyword = query.keyword.as_deref().map(|keyword| letters(&without_mnemonic(&fold(keyword))));
         let cell = query.keyword.as_deref().and_then(|keyword| cell_position(keyword.trim()));
         let Query { role, contains, .. } = *query;
-        query.within.is_none().then_some(Self { role, wants_hidden, cell, contains, keyword })
+        let name = query.keyword.as_deref().filter(|_| !contains).map(|name| name.trim().to_owned());
+        query.within.is_none().then_some(Self { role, wants_hidden, cell, contains, name, keyword })
     }
 
     pub(crate) fn for_cell(position: (i32, i32)) -> Self {
@@ -32,6 +35,7 @@ impl Sieve {
             wants_hidden: false,
             cell: Some(position),
             contains: false,
+            name: None,
             keyword: None,
         }
     }

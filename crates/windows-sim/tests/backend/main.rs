@@ -1,0 +1,7 @@
+//! The Windows backend against the simulated system. Tests believe the apps' journals and the sent events.
+
+mod acting;
+mod desktop;
+mod gestures;
+mod pc;
+mod reading;
