@@ -92,6 +92,10 @@ impl Desktop {
         Ok(Self { inner: inner.interruptible(move || crate::interrupt::is_abandoned(&has_left)), script })
     }
 
+    fn store_refs_in(&self, py: Python, file: PathBuf) -> PyResult<()> {
+        detached(py, || self.inner.store_refs_in(&file))
+    }
+
     fn recover_input(&self, py: Python) -> PyResult<()> {
         detached(py, || self.inner.recover_input())
     }

@@ -50,6 +50,11 @@ pub trait Backend: Send + Sync {
     /// Whether it is certain that reading the family now would give what it gave at `stamp`.
     fn is_unchanged(&self, family: &[Window], stamp: Stamp) -> bool;
 
+    /// What another process would also call the element. It may be reused once the element has gone.
+    fn lasting_id(&self, _element: &Handle) -> Option<String> {
+        None
+    }
+
     /// The whole text of a field and its selection, or `None` if it has none that can be read.
     fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>>;
 

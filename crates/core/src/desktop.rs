@@ -153,7 +153,7 @@ impl Desktop {
         }
         self.secrets.mask_elements(&mut elements);
         let [family, other_windows] = [family, other_windows].map(|list| self.secrets.masked_windows(list));
-        self.refs.lock().assign(target, &mut elements)?;
+        self.refs.lock().assign(target, &mut elements, |new| self.digests(target, new))?;
         let snapshot =
             Arc::new(Snapshot { target, scope, family, other_windows, elements, gaps }.with_element_gaps());
         if scope == Scope::Visible {

@@ -39,7 +39,9 @@ impl Desktop {
             insert(&mut merged.elements, root, new);
         }
         self.secrets.mask_elements(&mut merged.elements);
-        self.refs.lock().assign(merged.target, &mut merged.elements)?;
+        self.refs
+            .lock()
+            .assign(merged.target, &mut merged.elements, |new| self.digests(merged.target, new))?;
         Ok(Arc::new(merged))
     }
 }

@@ -40,6 +40,7 @@ mod shield;
 mod sieve;
 mod snapshot;
 mod state;
+mod stored_refs;
 mod subject;
 mod tables;
 mod turn;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::element::Witness;
+use crate::stored_refs::{Digest, Record, StoredRefs};
 use crate::{Element, Handle, Ref, Result, Target, ref_numbers};
 
 /// Refs that no observation has held for this many newer ones are forgotten, which makes them stale.
@@ -72,28 +73,47 @@ impl Generation {
 }
 
 pub(crate) struct Refs {
-    counter: PathBuf,
+    pub counter: PathBuf,
+    pub stored: Option<StoredRefs>,
     young: Generation,
     old: Generation,
 }
 
 impl Refs {
     pub fn new(counter: PathBuf) -> Self {
-        Self { counter, young: Generation::default(), old: Generation::default() }
+        Self { counter, stored: None, young: Generation::default(), old: Generation::default() }
     }
 
     pub fn binding(&self, id: Ref) -> Option<Arc<Binding>> {
         self.young.bindings.get(&id).or_else(|| self.old.bindings.get(&id)).cloned()
     }
 
-    pub fn assign(&mut self, target: Target, elements: &mut [Element]) -> Result<()> {
+    /// `digests` is asked only about elements that are new to this process, and only if refs are stored.
+    pub fn assign(
+        &mut self,
+        target: Target,
+        elements: &mut [Element],
+        digests: impl FnOnce(&[&Element]) -> Vec<Option<Digest>>,
+    ) -> Result<()> {
         let identify = |element: &Element| {
             let (own, context) = (element.inner.own.clone(), element.inner.context.clone());
             let identity = Identity(Arc::new(Binding { target, own, context }));
             let known = self.young.refs.get(&identity).or_else(|| self.old.refs.get(&identity)).copied();
             (identity, known)
         };
-        let identities: Vec<_> = elements.iter().map(identify).collect();
+        let mut identities: Vec<_> = elements.iter().map(identify).collect();
+        let unknown: Vec<_> = (0..elements.len()).filter(|&index| identities[index].1.is_none()).collect();
+        let mut to_store = Vec::new();
+        if let Some(stored) = &mut self.stored {
+            let digests = digests(&unknown.iter().map(|&index| &elements[index]).collect::<Vec<_>>());
+            for (index, digest) in unknown.iter().zip(digests).filter_map(|(&at, digest)| Some((at, digest?)))
+            {
+                match stored.claim(digest) {
+                    None => to_store.push((index, digest)),
+                    claimed => identities[index].1 = claimed,
+                }
+            }
+        }
         let new = identities.iter().filter(|(_, known)| known.is_none()).count() as u64;
         let mut next = if new > 0 { ref_numbers::reserve(&self.counter, new)? } else { 0 };
         if new > 0 && self.young.refs.len() > GENERATION.max(2 * elements.len()) {
@@ -107,6 +127,10 @@ impl Refs {
             self.young.remember(identity, id);
             elements[index].id = id;
             elements[index].parent = elements[index].inner.parent.map(|parent| elements[parent].id);
+        }
+        if let Some(stored) = &self.stored {
+            let record = |(index, digest): (usize, _)| Record { id: elements[index].id, target, digest };
+            stored.add(&to_store.into_iter().map(record).collect::<Vec<_>>());
         }
         Ok(())
     }

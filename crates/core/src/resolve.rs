@@ -14,9 +14,10 @@ pub(crate) fn stale(id: Ref, why: &str) -> Error {
 impl Desktop {
     /// The target in which a ref was last seen, and whether it stands for text that is only drawn.
     pub fn target_of(&self, id: Ref) -> Result<(Target, bool)> {
-        let binding = self.refs.lock().binding(id);
-        binding
+        let refs = self.refs.lock();
+        refs.binding(id)
             .map(|binding| (binding.target, is_drawn(&binding.own.handle)))
+            .or_else(|| Some((refs.stored.as_ref()?.target_of(id)?, false)))
             .ok_or_else(|| stale(id, "is not a ref that this process knows"))
     }
 
@@ -49,7 +50,12 @@ impl Desktop {
         if let Some(index) = visible.position(id) {
             return Ok(Subject { snapshot: visible, index: Some(index) });
         }
-        let binding = self.refs.lock().binding(id).ok_or_else(|| stale(id, "has been forgotten"))?;
+        if self.refs.lock().stored.as_ref().is_some_and(|stored| stored.target_of(id).is_some()) {
+            // An earlier process gave it out. If its element is off screen, reading that takes it over.
+            self.observe(look, Scope::Everything)?;
+        }
+        let binding = self.refs.lock().binding(id);
+        let binding = binding.ok_or_else(|| stale(id, "can no longer be proved to be the same element"))?;
         if is_drawn(&binding.own.handle) {
             return Err(stale(id, "is no longer drawn where it was"));
         }

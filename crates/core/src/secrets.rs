@@ -47,6 +47,10 @@ impl Desktop {
 }
 
 impl Secrets {
+    pub fn are_in(&self, text: &str) -> bool {
+        self.0.read().iter().any(|secret| secret.in_names && text.contains(&secret.text))
+    }
+
     pub fn mask_elements(&self, elements: &mut [Element]) {
         let known = self.0.read();
         for element in elements.iter_mut().take_while(|_| !known.is_empty()) {

@@ -112,6 +112,11 @@ impl Backend for LinuxBackend {
         freshness::is_unchanged(self, family, stamp).is_some()
     }
 
+    fn lasting_id(&self, element: &Handle) -> Option<String> {
+        let Object { address, part, .. } = element.native();
+        Some(format!("{}{} {part:?}", address.bus, address.path))
+    }
+
     fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>> {
         let object: &Object = field.native();
         let pipeline = object.peer.pipeline(deadline);
