@@ -20,7 +20,8 @@ def private_folders(desktop, tmp_path, monkeypatch):
         name for name in os.environ if name.startswith("COMPUTER_USE_") and name != "COMPUTER_USE_SANDBOX"
     ]:
         monkeypatch.delenv(name)
-    for name, value in {**private_settings(tmp_path / "home"), "HOME": str(tmp_path / "home")}.items():
+    home = {"HOME": str(tmp_path / "home"), "LOCALAPPDATA": str(tmp_path / "home" / "local")}
+    for name, value in {**private_settings(tmp_path / "home"), **home}.items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(tmp_path)
 

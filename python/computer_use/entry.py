@@ -4,10 +4,13 @@ Importing click and pydantic takes many times longer than a command does, so thi
 unless the command has to run here.
 """
 
+import io
 import os
 import sys
 
 from computer_use.daemon import client
+
+_EINVAL = 22
 
 
 def _answer(arguments: list[str]) -> tuple[int, bytes]:
@@ -25,6 +28,11 @@ def _answer(arguments: list[str]) -> tuple[int, bytes]:
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        # Pipes there default to a legacy code page.
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         status, output = _answer(sys.argv[1:])
     except KeyboardInterrupt:
@@ -32,6 +40,9 @@ def main() -> None:
     try:
         sys.stdout.buffer.write(output)
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        # Windows calls a pipe that has been closed an invalid argument.
+        if not isinstance(error, BrokenPipeError) and error.errno != _EINVAL:
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)

@@ -144,6 +144,11 @@ class NativeAdapter:
         self.launcher: Launcher = launcher_for(backend)
 
     @_translated
+    def store_refs_in(self, file: str) -> None:
+        """Takes over the refs that earlier processes left there, and leaves its own."""
+        self._desktop.store_refs_in(file)
+
+    @_translated
     def recover_input(self) -> None:
         """Releases what a client that was killed left held down."""
         self._desktop.recover_input()

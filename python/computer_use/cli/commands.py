@@ -156,7 +156,7 @@ def daemon_status(invocation: Invocation) -> Reply:
 
 @daemon.define("stop", "daemon.stop")
 def daemon_stop(invocation: Invocation) -> Reply:
-    """Stop it. Its refs go stale; apps that it opened stay open."""
+    """Stop it. Apps that it opened stay open."""
     invocation.require_own_process()
     pid = control.stop(invocation.caller.environ)
     return Reply(

@@ -1,4 +1,3 @@
-import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,6 +31,8 @@ class Invocation:
     command: str = "unknown"
     #: What the caller has read for us.
     supplied: bytes | None = None
+    #: Where the daemon keeps what its successor must know, less the suffix.
+    stem: str | None = None
 
     def read(self, file: str) -> bytes:
         """`-` is the caller's standard input."""
@@ -62,14 +63,14 @@ class Invocation:
     def context(self, *, trace_must_work: bool = True) -> Context:
         options, caller = self.options, self.caller
         fake = bool(options.get("fake"))
-        if options.get("no_daemon") or sys.platform == "win32":
+        if options.get("no_daemon"):
             self.require_own_process()
             desktop = Desktop.open(fake, caller.environ)
         elif self.resident is None:
             raise Elsewhere
         else:
             desktop = self.resident.get(fake) or self.resident.setdefault(
-                fake, Desktop.open(fake, caller.environ)
+                fake, Desktop.open(fake, caller.environ, stem=self.stem)
             )
         state = state_folder(caller)
         try:

@@ -1,11 +1,9 @@
 """Sends one command to the daemon. It runs on every command, so it imports next to nothing."""
 
-import _socket  # `socket` takes as long to import as Python does to start
 import os
-import sys
 
 from computer_use import places
-from computer_use.daemon import wire
+from computer_use.daemon import transport, wire
 
 ACCEPTS_WITHIN = 5
 
@@ -16,15 +14,13 @@ class DaemonDied(Exception):
 
 def ask(arguments: list[str], supplied: bytes | None = None) -> tuple[int, bytes] | None:
     """The exit status and output, or `None` if no daemon took the command, in which case nothing was done."""
-    if sys.platform == "win32":
+    try:
+        connection = transport.connect(places.daemon_stem(os.environ), ACCEPTS_WITHIN)
+    except OSError:
         return None
-    connection = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM)
     try:
         try:
-            connection.settimeout(ACCEPTS_WITHIN)
-            connection.connect(places.daemon_stem(os.environ) + ".sock")
-            connection.sendall(wire.encode_request(arguments, supplied))
-            connection.shutdown(_socket.SHUT_WR)
+            transport.send_request(connection, wire.encode_request(arguments, supplied))
             if connection.recv(1) != wire.ACCEPTED:
                 return None
         except OSError:
@@ -45,7 +41,7 @@ def ask(arguments: list[str], supplied: bytes | None = None) -> tuple[int, bytes
     raise DaemonDied
 
 
-def _read_to_end(connection: _socket.socket) -> bytes:
+def _read_to_end(connection: transport.Connection) -> bytes:
     # The command has deadlines of its own.
     connection.settimeout(None)
     received = bytearray()

@@ -1,43 +1,31 @@
 """Starts, finds and stops the daemon."""
 
 import os
-import select
-import socket
-import struct
 import subprocess
 import sys
+import threading
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
 from filelock import FileLock
 
 from computer_use import places
+from computer_use.daemon import transport, wire
+from computer_use.detached import start_detached
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
 STARTS_WITHIN = 20
 STOPS_WITHIN = 5
 
-# From <sys/un.h> and <sys/ucred.h> on macOS.
-_SOL_LOCAL, _LOCAL_PEERCRED, _LOCAL_PEERPID, _XUCRED_SIZE = 0, 1, 2, 76
-
-
-def peer_of(connection: socket.socket) -> tuple[int, int]:
-    """The pid and uid at the other end, from the kernel."""
-    if sys.platform == "linux":
-        pid, uid, _ = struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
-    else:
-        pid = connection.getsockopt(_SOL_LOCAL, _LOCAL_PEERPID)
-        _, uid = struct.unpack_from("II", connection.getsockopt(_SOL_LOCAL, _LOCAL_PEERCRED, _XUCRED_SIZE))
-    return pid, uid
-
 
 def running_pid(environ: Mapping[str, str]) -> int | None:
-    with suppress(OSError), socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(STOPS_WITHIN)
-        connection.connect(places.daemon_stem(environ) + ".sock")
-        return peer_of(connection)[0]
+    with (
+        suppress(OSError),
+        closing(transport.connect(places.daemon_stem(environ), STOPS_WITHIN)) as connection,
+    ):
+        return transport.peer_of(connection)
     return None
 
 
@@ -46,16 +34,17 @@ def stop(environ: Mapping[str, str]) -> int | None:
     pid = running_pid(environ)
     if pid is not None:
         with suppress(psutil.NoSuchProcess):
-            daemon = psutil.Process(pid)
-            daemon.terminate()
+            daemon, stem = psutil.Process(pid), places.daemon_stem(environ)
             try:
-                # It holds this lock for as long as it lives.
-                with FileLock(places.daemon_stem(environ) + ".lock").acquire(
-                    STOPS_WITHIN, poll_interval=0.005
-                ):
-                    pass
+                with closing(transport.connect(stem, STOPS_WITHIN)) as connection:
+                    transport.send_request(connection, wire.LEAVE)
+                    # It holds this lock for as long as it listens.
+                    with FileLock(stem + ".lock").acquire(STOPS_WITHIN, poll_interval=0.005):
+                        pass
             except TimeoutError:
                 daemon.kill()
+            except OSError:
+                pass  # It was leaving already.
     return pid
 
 
@@ -72,23 +61,20 @@ def ensure_running() -> None:
 
 
 def _start(log: Path) -> None:
-    environ = places.without_secrets(os.environ)
+    # -P keeps the working folder off the import path.
+    command = [sys.executable, "-P", "-m", "computer_use.cli.resident"]
     with log.open("wb") as errors:
-        # -P keeps the working folder off the import path.
-        command = [sys.executable, "-P", "-m", "computer_use.cli.resident"]
-        daemon = subprocess.Popen(
-            command,
-            cwd="/",
-            env=environ,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-            start_new_session=True,
-        )
+        daemon = start_detached(command, os.environ, streams=(subprocess.DEVNULL, subprocess.PIPE, errors))
     assert daemon.stdout is not None
-    with daemon.stdout as pipe:
-        # It closes the pipe once it is listening, or by exiting.
-        if not select.select([pipe], [], [], STARTS_WITHIN)[0] or running_pid(os.environ) is None:
-            daemon.kill()
-            raise OSError(f"see {log}")
+    # Windows cannot wait on such a pipe with a deadline.
+    patience = threading.Timer(STARTS_WITHIN, daemon.kill)
+    patience.start()
+    try:
+        with daemon.stdout as pipe:
+            is_ready = wire.READY in pipe
+    finally:
+        patience.cancel()
+    if not is_ready or running_pid(os.environ) is None:
+        daemon.kill()
+        raise OSError(f"see {log}")
     daemon.returncode = 0  # It is meant to outlive us, so there is nothing to warn of.

@@ -1,6 +1,6 @@
 """What the client and the daemon say to each other, over one connection for each command.
 
-The client sends NUL-separated fields, then closes its side: its build, the content of a file in hex (or `-`),
+The client sends a request of NUL-separated fields: its build, the content of a file in hex (or `-`),
 its working folder, the number of arguments, the arguments, and its environment. The daemon sends `ACCEPTED`
 before it does anything, so a client that has not seen that byte knows that nothing was done. The answer
 follows: a verdict byte, and for `DONE` the exit status as one byte, the output and `END`.
@@ -13,6 +13,10 @@ MAX_REQUEST = 16 * 1024 * 1024
 
 #: Starts every version's requests, whatever follows its first field.
 GREETING = b"computer-use "
+#: No build is called this, so every version leaves on hearing it.
+LEAVE = GREETING + b"stop\0"
+#: The line that a new daemon writes to its starter once it is listening.
+READY = b"ready\n"
 ACCEPTED = b"A"
 DONE = b"D"
 #: The command is one that runs in the caller's own process.

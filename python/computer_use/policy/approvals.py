@@ -7,12 +7,15 @@ import hashlib
 import os
 import re
 import secrets
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
 
+from filelock import FileLock
 from pydantic import ValidationError
 
+from computer_use import places
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.results import Approval
 
@@ -27,7 +30,7 @@ class Approvals:
 
     def id_for(self, binding: bytes) -> str:
         """The same for the same action. It is keyed, because what is bound may be a password."""
-        self._folder.mkdir(0o700, parents=True, exist_ok=True)
+        places.make_private_folder(self._folder)
         key = self._folder / "key"
         if not key.exists():
             with suppress(FileExistsError):
@@ -71,7 +74,9 @@ class Approvals:
         given = self._folder / f"{approval_id}.given"
         try:
             when = given.stat().st_mtime
-            given.unlink()
+            # On Windows two callers can both succeed in removing one file.
+            with FileLock(self._folder / "lock", mode=0o600):
+                given.unlink()
         except FileNotFoundError:
             return None
         return when if -1 <= time.time() - when <= REDEEM_WITHIN else None
@@ -87,6 +92,7 @@ class Approvals:
         try:
             draft.touch(0o600)
             draft.write_bytes(content)
-            (os.replace if replace else os.link)(draft, path)
+            # Each of the last two fails if the file is there. Not every Windows volume has links.
+            (os.replace if replace else os.rename if sys.platform == "win32" else os.link)(draft, path)
         finally:
             draft.unlink(missing_ok=True)

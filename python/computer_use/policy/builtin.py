@@ -1,5 +1,6 @@
 """The built-in rules: those that are data, and those that need more than a glob."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -9,6 +10,7 @@ from pathlib import Path
 from pydantic import Field, field_validator
 
 from computer_use.config_files import Config, Words, read_config
+from computer_use.policy.address_bars import AddressBars
 from computer_use.policy.facts import Facts
 from computer_use.policy.rules import Matcher, PolicyFile, Rule
 from computer_use.protocol import urls
@@ -66,6 +68,7 @@ class Builtins(Config):
     runnable: Words
     #: What file managers call such files in their Type column.
     runnable_kinds: Words
+    address_bars: AddressBars
     #: Agents that run in a terminal, and the variables that agents set for their commands.
     agent_programs: Words
     agent_variables: Words
@@ -91,6 +94,8 @@ class Builtins(Config):
             yield LAUNCHER
         if facts.web_only and facts.url and not urls.is_web(facts.url):
             yield SCHEME_RULE
+        if system == "windows" and self.address_bars.could_run_command(facts):
+            yield LAUNCHER
         if facts.shielded_by:
             yield facts.shielded_by
         if app.hosts_terminal and (not app.is_known or facts.opaque or _keys_go_anywhere(facts)):
@@ -106,7 +111,8 @@ class Builtins(Config):
                 yield from self.broken_by(
                     replace(facts, action="open", app=facts.launches, launches=None), caller, [], system
                 )
-        elif app.pid in caller:
+        # Explorer starts all that a person does, and its folder windows host nothing.
+        elif app.pid in caller and not (system == "windows" and Globs(["explorer.exe"]).match(*app.names)):
             yield AGENT_HOST
         if _touches(own_files, facts):
             yield CONFIG
@@ -156,8 +162,13 @@ def _touches(own_files: list[str], facts: Facts) -> bool:
     # A path in a document is prose. In a one-line field it may be a file dialog's.
     is_prose = facts.element is not None and "multiline" in facts.element.states
     typed = None if facts.element_to_come or is_prose else facts.text
-    texts = [str(text).casefold() for text in (facts.path, facts.window, typed) if text]
+    texts = [path_key(str(text)) for text in (facts.path, facts.window, typed) if text]
     return any(own in text for text in texts for own in own_files)
+
+
+def path_key(text: str) -> str:
+    """What is left of a path once case and the spelling of its separators are ignored."""
+    return re.sub(r"[\\/]+(\.[\\/]+)*", "/", text).casefold()
 
 
 @cache

@@ -33,7 +33,8 @@ rules:
       com.cmuxterm.app, "com.termius*", com.apple.ScriptEditor2,
       # Windows
       WindowsTerminal.exe, OpenConsole.exe, conhost.exe, cmd.exe, "powershell*.exe", pwsh.exe, wsl.exe, mintty.exe,
-      "ConEmu*.exe", putty.exe, alacritty.exe, "wezterm*.exe",
+      "ConEmu*.exe", putty.exe, alacritty.exe, "wezterm*.exe", wt.exe, "Microsoft.WindowsTerminal*", wslhost.exe, bash.exe,
+      git-bash.exe, git-cmd.exe, Cmder.exe, Hyper.exe, Tabby.exe, warp.exe, Termius.exe, kitty.exe, "MobaXterm*.exe", ttermpro.exe,
     ]
   - id: blocked.self.terminal
     effect: block
@@ -71,8 +72,18 @@ rules:
       com.apple.coreservices.uiagent, "com.apple.ScreenSaver.*",
       # Windows
       consent.exe, CredentialUIBroker.exe, SystemSettings.exe, control.exe, regedit.exe, mmc.exe, LockApp.exe,
-      LogonUI.exe, SecHealthUI.exe,
+      LogonUI.exe, SecHealthUI.exe, regedt32.exe, "SystemSettings*.exe", "SystemProperties*.exe", UserAccountControlSettings.exe,
+      msconfig.exe, netplwiz.exe, smartscreen.exe, "windows.immersivecontrolpanel*",
     ]
+  # Any app can show the credential prompt, and Explorer shows the Control Panel.
+  - id: blocked.system.security
+    effect: block
+    systems: windows
+    window: [Windows Security, Windows 安全, Windows 安全中心, User Account Control, 用户账户控制, 用户帐户控制]
+  - id: blocked.system.security
+    effect: block
+    app: explorer.exe
+    window: ["Control Panel*", "All Control Panel Items*", "Credential Manager*", "控制面板*", "所有控制面板项*", "凭据管理器*"]
   - id: blocked.system.security
     effect: block
     systems: [linux, windows]
@@ -109,11 +120,17 @@ rules:
       com.apple.Spotlight, "com.raycast.*", "com.runningwithcrayons.*", com.apple.installer, com.apple.Automator,
       com.apple.shortcuts,
       SearchHost.exe, SearchApp.exe, StartMenuExperienceHost.exe, msiexec.exe, "PowerToys.PowerLauncher.exe",
+      SearchUI.exe, Microsoft.CmdPal.UI.exe, Flow.Launcher.exe, Taskmgr.exe, RunDialog,
     ]
+  - {id: blocked.launcher, effect: block, app: explorer.exe, window: [Run, 运行, 執行]}
   - id: blocked.launcher
     effect: block
     action: open
     app: [sh, bash, dash, zsh, fish, "python*", "idle*", perl, ruby, node, "tclsh*", "wish*", osascript, sudo, pkexec]
+  - id: blocked.launcher
+    effect: block
+    action: open
+    app: [py.exe, pyw.exe, node.exe, perl.exe, ruby.exe, wscript.exe, cscript.exe, mshta.exe, rundll32.exe, regsvr32.exe, runas.exe]
   # On these systems the desktop, not the app, takes every chord with the Super or Windows key.
   - id: blocked.launcher
     effect: block
@@ -135,7 +152,11 @@ rules:
     effect: block
     action: [click, key]
     role: ["menuitem*", button]
-    name: ["Open*in*Terminal", "Open*Terminal*Here", "Open Terminal", "New Terminal*", "Run in Terminal", "Run as a Program"]
+    name: [
+      "Open*in*Terminal", "Open*Terminal*Here", "Open Terminal", "New Terminal*", "Run in Terminal", "Run as a Program",
+      "Open*PowerShell*", "Open command*", "*Git Bash here", "Run with PowerShell", "Run as administrator", "Run as different user",
+      以管理员身份运行, "在此处打开*窗口*",
+    ]
   # They open a terminal.
   - {id: blocked.launcher, effect: block, systems: linux, category: FileManager, key: [f4, shift+f4, alt+shift+f4]}
   - id: blocked.launcher
@@ -209,6 +230,9 @@ shields:
 shells: [
   gnome-shell, plasmashell, xfce4-panel, xfdesktop, lxpanel, lxqt-panel, mate-panel, cinnamon, budgie-panel, tint2, plank,
   latte-dock, cairo-dock, waybar, com.apple.dock,
+  # Windows: the taskbar and the desktop, by their window classes.
+  Shell_TrayWnd, Shell_SecondaryTrayWnd, Progman, WorkerW, NotifyIconOverflowWindow, TopLevelWindowForOverflowXamlIsland,
+  XamlExplorerHostIslandWindow, MultitaskingViewFrame, Windows.UI.Core.CoreWindow, ShellExperienceHost.exe, ShellHost.exe,
 ]
 
 runnable: [
@@ -216,10 +240,22 @@ runnable: [
   "*.AppImage", "*.deb", "*.rpm", "*.flatpak", "*.flatpakref", "*.snap", "*.app", "*.pkg", "*.mpkg", "*.dmg", "*.scpt",
   "*.applescript", "*.workflow", "*.terminal", "*.scptd", "*.shortcut", "*.fileloc", "*.inetloc", "*.mobileconfig",
   "*.prefPane", "*.exe", "*.com", "*.bat", "*.cmd", "*.ps1", "*.vbs", "*.wsf", "*.hta",
-  "*.msi", "*.msix", "*.lnk", "*.reg", "*.scr",
+  "*.msi", "*.msix", "*.lnk", "*.reg", "*.scr", "*.url", "*.pif", "*.cpl", "*.msc", "*.msp", "*.jse", "*.vbe", "*.wsh", "*.inf",
+  "*.scf", "*.chm", "*.pyz", "*.pyzw", "*.pyc", "*.ahk", "*.appx", "*.appxbundle", "*.msixbundle", "*.appinstaller", "*.application",
+  "*.appref-ms", "*.settingcontent-ms", "*.diagcab", "*.xll", "*.rdp", "*.wsb",
 ]
 
-runnableKinds: [executable, program, shell script, unix executable file, 可执行文件, shell 脚本]
+runnableKinds: [
+  executable, program, shell script, unix executable file, 可执行文件, shell 脚本,
+  Application, Shortcut, Internet Shortcut, Windows Batch File, Windows Command Script, Windows Installer Package, "*Script File",
+  Registration Entries, 应用程序, 快捷方式, Windows 批处理文件, Windows 命令脚本,
+]
+
+addressBars:
+  apps: explorer.exe
+  otherFields: ["Search*", "搜索*", "搜尋*"]
+  names: [Address, Address Bar, 地址, 地址栏]
+  dialogs: ["Open*", "Save*", "Select*", "Choose*", "Browse*", "Import*", "Export*", "Insert*", "*Upload*", "打开*", "另存为*", "选择*"]
 
 agentPrograms: [
   claude, claude-code, claude-desktop, codex, "codex-*", chatgpt, cursor, cursor-agent, windsurf, openclaw, "openclaw-*", ui-tars,

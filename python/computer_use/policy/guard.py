@@ -9,7 +9,7 @@ from pydantic import Field, SkipValidation
 from computer_use import places
 from computer_use.config_files import invalid_at, read_config
 from computer_use.policy.addresses import url_rules
-from computer_use.policy.builtin import OwnPolicyFile, builtins
+from computer_use.policy.builtin import OwnPolicyFile, builtins, path_key
 from computer_use.policy.confinement import UNCONFINED, Confinement
 from computer_use.policy.facts import AppFacts, Facts
 from computer_use.policy.rules import PolicyFile, Rule
@@ -20,6 +20,7 @@ from computer_use.protocol.globs import Globs
 from computer_use.protocol.results import STRICTNESS, Decision
 
 _STATUS: dict[str, Any] = dict(zip(["allow", "confirm", "block"], STRICTNESS, strict=True))
+_FOLDERS = ("LOCALAPPDATA", "APPDATA", "USERPROFILE", "HOMEPATH", "COMPUTER_USE_HOME")
 _ALLOWED = Decision(status="allowed", rule_id="default", reason="No rule forbids it.")
 
 
@@ -62,7 +63,12 @@ class Policy:
             if files[-1][1] is None:
                 raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"There is no policy file {given}.")
         self.files = [(path, file) for path, file in files if file is not None]
-        self._own_files = _spellings(tuple(protected), places.home(caller.environ))
+        names = [("~", places.home(caller.environ))]
+        if system == "windows":
+            names += [(f"%{name}%", caller.environ[name]) for name in _FOLDERS if caller.environ.get(name)]
+            # A file dialog takes these too, and the folder for roaming data is beside ours.
+            names += [(name, str(config.parent)) for name in ("shell:Local AppData", "%APPDATA%/../Local")]
+        self._own_files = _spellings(tuple(protected), tuple(names))
 
     def check_words(self, role_name: Callable[[str], str]) -> None:
         """A rule with a misspelt role or key would never match, and nothing would say so."""
@@ -200,7 +206,8 @@ def _rank(decision: Decision) -> tuple[int, bool]:
 
 
 @lru_cache(maxsize=32)
-def _spellings(protected: tuple[Path, ...], home: str) -> list[str]:
+def _spellings(protected: tuple[Path, ...], names: tuple[tuple[str, str], ...]) -> list[str]:
+    """`names` are short for the folders beside them."""
     spellings = {str(form) for path in protected for form in (path, path.resolve())}
-    spellings |= {path.replace(home, "~", 1) for path in spellings}
-    return [path.casefold() for path in (*spellings, "/.computer-use/")]
+    spellings |= {path.replace(folder, name, 1) for path in spellings for name, folder in names}
+    return [path_key(path) for path in (*spellings, "/.computer-use/")]

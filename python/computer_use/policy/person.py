@@ -46,14 +46,26 @@ def agent_host(caller: Caller) -> str | None:
 def agrees(question: str) -> bool:
     """Only a "yes" that is typed after the question has been shown counts."""
     _discard_typed()
+    if sys.platform == "win32":
+        import ctypes
+
+        # An old console would print the sequences below. It puts its own title back when we end.
+        ctypes.WinDLL("kernel32").SetConsoleTitleW(_TITLE)
+        sys.stderr.write(f"{question}\nType yes to agree: ")
+        sys.stderr.flush()
+        return _says_yes()
     # The terminal's title is saved, set and put back.
     sys.stderr.write(f"\x1b[22;0t\x1b]0;{_TITLE}\x07{question}\nType yes to agree: ")
     sys.stderr.flush()
     try:
-        return sys.stdin.buffer.readline().strip().lower() == b"yes"
+        return _says_yes()
     finally:
         sys.stderr.write("\x1b]0;\x07\x1b[23;0t")
         sys.stderr.flush()
+
+
+def _says_yes() -> bool:
+    return sys.stdin.buffer.readline().strip().lower() == b"yes"
 
 
 def _discard_typed() -> None:

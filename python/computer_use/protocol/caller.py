@@ -1,16 +1,22 @@
 import os
-import socket
+import sys
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import psutil
 
+
+class Sending(Protocol):
+    def send(self, data: bytes, /) -> int: ...
+
+
 #: In the daemon: the connection of the client for which this thread is working.
-CONNECTION: ContextVar[socket.socket | None] = ContextVar("connection", default=None)
+CONNECTION: ContextVar[Sending | None] = ContextVar("connection", default=None)
 #: In the MCP server: set once the call for which this thread is working has been cancelled.
 CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 
@@ -45,5 +51,10 @@ def lineage_of(pid: int) -> frozenset[int]:
     with suppress(psutil.Error):
         while pid > 0 and pid not in lineage:
             lineage.add(pid)
-            pid = psutil.Process(pid).ppid()
+            if sys.platform == "win32":
+                # An orphan keeps its parent's pid there, which a younger process may have by now.
+                parent = psutil.Process(pid).parent()
+                pid = parent.pid if parent else 0
+            else:
+                pid = psutil.Process(pid).ppid()
     return frozenset(lineage)

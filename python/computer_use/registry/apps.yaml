@@ -86,7 +86,7 @@ apps:
     ids: {macos: com.apple.calculator}
   - appId: Microsoft.WindowsCalculator
     displayName: Calculator
-    ids: {windows: CalculatorApp.exe}
+    ids: {windows: [CalculatorApp.exe, Calculator.exe, win32calc.exe]}
 
   # Files
   - appId: org.gnome.Nautilus
@@ -128,6 +128,22 @@ apps:
     displayName: Spotlight
     ids: {macos: com.apple.Spotlight}
 
+  # Parts of Windows
+  - appId: com.microsoft.Shell
+    displayName: Windows Shell
+    aliases: [Taskbar]
+    ids: {windows: [Shell_TrayWnd, Shell_SecondaryTrayWnd, Progman, WorkerW]}
+  - appId: com.microsoft.Settings
+    displayName: Windows Settings
+    aliases: [Settings]
+    ids: {windows: SystemSettings.exe}
+  - appId: com.microsoft.RegistryEditor
+    displayName: Registry Editor
+    ids: {windows: regedit.exe}
+  - appId: com.microsoft.TaskManager
+    displayName: Task Manager
+    ids: {windows: Taskmgr.exe}
+
   # Terminals
   - appId: xterm
     displayName: XTerm
@@ -142,3 +158,10 @@ apps:
   - appId: Microsoft.WindowsTerminal
     displayName: Windows Terminal
     ids: {windows: WindowsTerminal.exe}
+  - appId: com.microsoft.CommandPrompt
+    displayName: Command Prompt
+    ids: {windows: cmd.exe}
+  - appId: com.microsoft.PowerShell
+    displayName: PowerShell
+    aliases: [Windows PowerShell]
+    ids: {windows: [powershell.exe, pwsh.exe]}

@@ -1,6 +1,7 @@
 """Puts together what the system, the launcher and the registry know of an app."""
 
 from dataclasses import dataclass, replace
+from pathlib import PureWindowsPath
 
 from computer_use.adapters.launch import Installed
 from computer_use.policy import AppFacts
@@ -107,6 +108,9 @@ def of_name(context: Context, name: str) -> Identity:
     if entry and (command := entry.launch.on(system)):
         # The command is judged too, so that an entry cannot pass a shell off as something else.
         program = command[0].rpartition("/")[2]
+        if system == "windows":
+            program = PureWindowsPath(program).name.rstrip(". ")
+            program += "" if "." in program else ".exe"
         known = launcher.identify([program], environ)
         installed: Installed | None = Installed(
             entry.app_id, entry.name, (*ids, program), tuple(command), known.categories if known else ()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from computer_use import places
 from computer_use.adapters.pictures import Capture, layers
 from computer_use.protocol.elements import Point, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -71,7 +72,7 @@ def keep_with_trace(context: Context, screenshot_id: str, png: bytes) -> Path:
     trace = context.session.trace
     path = trace.path.parent / trace.id / f"{screenshot_id}.png"
     with unwritable_as_error(path):
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        places.make_private_folder(path.parent)
         write_whole(path, png)
     return path
 
@@ -81,6 +82,7 @@ def write_whole(path: Path, content: bytes) -> None:
     descriptor, unfinished = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
     try:
         with os.fdopen(descriptor, "wb") as file:
+            places.keep_private(unfinished)
             file.write(content)
         Path(unfinished).replace(path)
     except BaseException:

@@ -22,6 +22,12 @@ from computer_use.runtime.subjects import LOOK_AGAIN
 APP = "Calculator"
 #: How long the display gets to show a result.
 DISPLAY_WAIT = 3.0
+#: Windows spells out the names of its calculator's buttons.
+_DIGITS = (
+    "0123456789",
+    ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"),
+    "零一二三四五六七八九",
+)
 
 
 def run(context: Context) -> Diagnosis:
@@ -51,7 +57,7 @@ def _drive(context: Context) -> Iterator[Check]:
     if calculator.pid not in earlier:
         # If keys do not work, a trial has said so.
         with suppress(ComputerUseError):
-            calculator.do(Key, key="mod+q")
+            calculator.do(Key, key="alt+f4" if context.adapter.system == "windows" else "mod+q")
 
 
 @dataclass
@@ -65,8 +71,10 @@ class _Calculator:
         self._routes |= {f"{sent.backend} ({sent.method})"} if sent else set()
 
     def click_digits(self, a: int, b: int, route: Route | None) -> None:
+        buttons = {element.name for element in self._look().elements if element.role == "button"}
         for digit in str(a * b):
-            self.do(Click, keyword=digit, role="button", input=route)
+            name = next((names[int(digit)] for names in _DIGITS if names[int(digit)] in buttons), digit)
+            self.do(Click, keyword=name, role="button", input=route)
 
     def multiply(self, a: int, b: int, route: Route | None) -> None:
         for key in f"{a}*{b}=":

@@ -11,6 +11,7 @@ from computer_use.adapters import NativeAdapter, Snapshot
 from computer_use.adapters.ocr import Page
 from computer_use.adapters.plugin import Adapter
 from computer_use.protocol.elements import Bounds, Process, Window
+from computer_use.runtime.dialogs_shown import DialogsShown
 from computer_use.trace import Trace
 
 TARGETS_REMEMBERED = 16
@@ -46,8 +47,7 @@ class Session:
     trace: Trace
     #: By window id. An action reports what has changed since.
     shown: Recent[int, Snapshot] = field(default_factory=lambda: Recent(TARGETS_REMEMBERED))
-    #: By pid: the refs of the modal dialogs that the caller knows of.
-    dialogs: Recent[int, set[str]] = field(default_factory=lambda: Recent(64))
+    dialogs: DialogsShown = field(default_factory=DialogsShown)
     #: By window id: the last observation in the trace, which the next is stored as a difference from.
     stored: Recent[int, tuple[str, Snapshot]] = field(default_factory=lambda: Recent(TARGETS_REMEMBERED))
     #: The ids of the windows whose drawn text the caller has been shown, and so may name.
@@ -82,8 +82,11 @@ class Vetted:
 class Desktop:
     """One desktop as this process knows it."""
 
-    def __init__(self, adapter: NativeAdapter) -> None:
-        self.adapter = adapter
+    def __init__(self, adapter: NativeAdapter, stem: str | None = None) -> None:
+        """With `stem`, refs and the dialogs that were shown outlast this process, in files named after it."""
+        self.adapter, self._stem = adapter, stem
+        if stem:
+            adapter.store_refs_in(stem + ".refs")
         #: By pid and window id. It is for matching names only; policy reads the process afresh.
         self.processes: Recent[tuple[int, int], Process] = Recent(512)
         #: By pid, and by the name that a caller used: to tell an app that has exited from one never seen.
@@ -100,10 +103,15 @@ class Desktop:
         self._lock = threading.Lock()
 
     @classmethod
-    def open(cls, fake: bool, environ: Mapping[str, str], own: Sequence[Adapter] = ()) -> "Desktop":
-        return cls(NativeAdapter("fake" if fake else places.SYSTEM, environ, own))
+    def open(
+        cls, fake: bool, environ: Mapping[str, str], own: Sequence[Adapter] = (), *, stem: str | None = None
+    ) -> "Desktop":
+        return cls(NativeAdapter("fake" if fake else places.SYSTEM, environ, own), None if fake else stem)
 
     def session(self, state_folder: Path, trace_id: str) -> Session:
         with self._lock:
             key = (state_folder, trace_id)
-            return self._sessions.put(key, self._sessions.get(key) or Session(Trace(*key)))
+            if (session := self._sessions.get(key)) is None:
+                file = Path(self._stem + ".shown", trace_id) if self._stem else None
+                session = Session(Trace(*key), dialogs=DialogsShown(file))
+            return self._sessions.put(key, session)

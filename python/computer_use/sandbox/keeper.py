@@ -5,11 +5,14 @@ The owner sends `(environ, size)`, then perhaps `(command, process group, fds)` 
 for that command. `None`, or the end of the link, ends the sandbox.
 """
 
+import sys
+
+assert sys.platform == "linux"
+
 import os
 import select
 import signal
 import subprocess
-import sys
 import tempfile
 from contextlib import suppress
 from multiprocessing.connection import Connection

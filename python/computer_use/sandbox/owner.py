@@ -56,21 +56,23 @@ class Sandbox:
             sweep(Path(self.environ["XDG_RUNTIME_DIR"]), owner=os.getpid())
 
     def _run(self, command: Sequence[str]) -> int:
-        awaited = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGCHLD}
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
-        try:
-            self._ask((list(command), os.getpgrp(), self._shared_fds))
-            while (status := self._keeper.poll()) is None:
-                # The timeout matters only if another thread takes the SIGCHLD.
-                received = signal.sigtimedwait(awaited, 1)
-                if received is None or received.si_signo == signal.SIGCHLD:
-                    continue
-                # The terminal has already sent its Ctrl+C to the command.
-                if (received.si_signo, received.si_code) != (signal.SIGINT, _SI_KERNEL):
-                    self._tell(received.si_signo)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        return status if status >= 0 else 128 - status
+        if sys.platform == "linux":
+            awaited = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGCHLD}
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
+            try:
+                self._ask((list(command), os.getpgrp(), self._shared_fds))
+                while (status := self._keeper.poll()) is None:
+                    # The timeout matters only if another thread takes the SIGCHLD.
+                    received = signal.sigtimedwait(awaited, 1)
+                    if received is None or received.si_signo == signal.SIGCHLD:
+                        continue
+                    # The terminal has already sent its Ctrl+C to the command.
+                    if (received.si_signo, received.si_code) != (signal.SIGINT, _SI_KERNEL):
+                        self._tell(received.si_signo)
+            finally:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            return status if status >= 0 else 128 - status
+        raise _needs_linux()
 
     def _tell(self, message: object) -> None:
         with suppress(OSError):
@@ -108,9 +110,12 @@ def run(command: Sequence[str]) -> int:
 
 def _require_linux() -> None:
     if sys.platform != "linux":
-        raise ComputerUseError(
-            ErrorCode.UNSUPPORTED, "The sandbox needs Linux. Use a virtual machine or a container here."
-        )
+        raise _needs_linux()
+
+
+def _needs_linux() -> ComputerUseError:
+    message = "The sandbox needs Linux. Use a virtual machine or a container here."
+    return ComputerUseError(ErrorCode.UNSUPPORTED, message)
 
 
 def _inherited_fds() -> list[int]:

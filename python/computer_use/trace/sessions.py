@@ -9,6 +9,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from computer_use import places
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.trace.folder import all_traces, find_trace
 from computer_use.trace.reader import last_run_in
@@ -36,7 +37,7 @@ def session_trace_id(state_folder: Path, name: str | None, cwd: Path) -> str:
     with unwritable_as_error(state_folder):
         if trace_id := current():
             return trace_id
-        pointer.parent.mkdir(0o700, parents=True, exist_ok=True)
+        places.make_private_folder(pointer.parent)
         with FileLock(pointer.with_name("lock"), timeout=LOCK_TIMEOUT):
             if not (trace_id := current()):
                 trace_id, draft = new_trace_id(), pointer.with_suffix(".new")

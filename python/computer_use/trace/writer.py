@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from pydantic_core import to_json
 
+from computer_use import places
 from computer_use.protocol.base import now
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.trace import head, lines
@@ -116,7 +117,7 @@ def _opened(path: Path, flags: int) -> Iterator[int]:
     try:
         descriptor = os.open(path, flags, 0o600)
     except FileNotFoundError:
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        places.make_private_folder(path.parent)
         descriptor = os.open(path, flags, 0o600)
     try:
         yield descriptor

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from computer_use import places
+from computer_use.detached import start_detached
 from computer_use.protocol.caller import Caller, lineage_of
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
@@ -23,6 +23,8 @@ class Installed:
     command: tuple[str, ...]
     #: In the words of the freedesktop.org menu specification, such as `TerminalEmulator` or `WebBrowser`.
     categories: tuple[str, ...] = ()
+    #: The working folder that it expects, if not the caller's.
+    folder: str | None = None
 
 
 @dataclass(frozen=True)
@@ -81,19 +83,9 @@ class Launcher:
 
 def spawn(command: Sequence[str], environ: Mapping[str, str], cwd: Path) -> Launch:
     """Starts a program that outlives us, holds none of our pipes and is told none of our secrets."""
-    environ = places.without_secrets(environ)
-    environ[LAUNCH_MARK] = secrets.token_hex(8)
-    nowhere = subprocess.DEVNULL
+    environ = {**environ, LAUNCH_MARK: secrets.token_hex(8)}
     try:
-        process = subprocess.Popen(
-            command,
-            cwd=cwd,
-            env=environ,
-            stdin=nowhere,
-            stdout=nowhere,
-            stderr=nowhere,
-            start_new_session=True,
-        )
+        process = start_detached(command, environ, cwd)
     except OSError as error:
         message = f"{command[0]} could not be started: {error.strerror}."
         raise ComputerUseError(ErrorCode.ACTION_FAILED, message, {"delivered": "no"}) from None

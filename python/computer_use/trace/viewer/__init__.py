@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from computer_use import places
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.trace.pictures import read_picture
 from computer_use.trace.recording import RecordedStep, Recording, read_recording
@@ -110,6 +111,7 @@ def _save(out: Path, page: bytes) -> None:
         out.parent.mkdir(parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(dir=out.parent, suffix=".part")
         with os.fdopen(descriptor, "wb") as file:
+            places.keep_private(draft)
             file.write(page)
         Path(draft).replace(out)
     except OSError as error:
