@@ -39,3 +39,35 @@ jobs:
       - name: Drive the calculator
         if: ${{ !cancelled() }}
         run: .venv/bin/pytest tests/test_self_test.py
+
+  windows:
+    runs-on: windows-2025
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Build and install the wheel
+        run: |
+          $PSNativeCommandUseErrorActionPreference = $true
+          python -m venv .venv
+          .venv/Scripts/python -m pip install "pip>=25.1"
+          .venv/Scripts/python -m pip install --group dev
+          .venv/Scripts/maturin build --release -o dist
+          .venv/Scripts/python -m pip install (Get-Item dist/*.whl).FullName
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-windows
+          path: dist/*.whl
+          if-no-files-found: error
+      - name: Test the Rust crates
+        run: cargo test --workspace --exclude computer-use-bindings
+      - name: Run the conformance suite
+        if: ${{ !cancelled() }}
+        run: .venv/Scripts/pytest tests/conformance tests/windows
+      - name: Drive the calculator
+        if: ${{ !cancelled() }}
+        run: .venv/Scripts/pytest tests/test_self_test.py

@@ -11,7 +11,7 @@ from unittest.mock import MagicMock
 
 import computer_use
 root = pathlib.Path(computer_use.__file__).parent
-modules = [".".join(path.relative_to(root.parent).with_suffix("").parts) for path in sorted(root.rglob("*.py"))]
+modules = [".".join(path.relative_to(root.parent).with_suffix("").parts) for path in root.rglob("*.py")]
 modules = [name.removesuffix(".__init__") for name in modules if not name.endswith("__main__")]
 
 def load(names):
@@ -46,4 +46,4 @@ def test_every_module_imports_but_for_those_that_say_that_they_are_for_unix():
     done = subprocess.run([sys.executable, "-c", AS_ON_WINDOWS], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     refused = {name.removeprefix("computer_use.") for name in done.stdout.split()}
-    assert refused == {"daemon.unix", "daemon.unix_listener", "sandbox.keeper"}
+    assert refused == {"daemon.unix", "daemon.unix_listener", "sandbox.keeper", "adapters.browser.keeper"}

@@ -25,6 +25,12 @@ _LISTING_PATIENCE = 5.0
 _LOOK_AGAIN = 0.02
 
 
+def _unix_socket() -> socket.socket:
+    if sys.platform == "win32":
+        raise OSError("there is no keeper on Windows")
+    return socket.socket(socket.AF_UNIX)
+
+
 class BrowserAdapter(Adapter):
     name = "browser"
 
@@ -37,7 +43,7 @@ class BrowserAdapter(Adapter):
         """An answer is `+` and its JSON, or `-` and an error's."""
         sent = "no"
         try:
-            with socket.socket(socket.AF_UNIX) as link:
+            with _unix_socket() as link:
                 link.settimeout(wait)
                 link.connect(str(self._path))
                 link.sendall(to_json([method, *arguments]))
@@ -137,7 +143,7 @@ class BrowserAdapter(Adapter):
             raise unsupported(
                 'The browser adapter needs an extra: pip install "computer-use-harness[browser]"'
             )
-        if not hasattr(socket, "AF_UNIX"):
+        if places.SYSTEM == "windows":
             raise unsupported(
                 "The browser adapter does not run on this system yet. Name a browser with --app."
             )

@@ -1,8 +1,11 @@
 """The keeper's main program: it serves one browser on an owner-only socket, and ends with it."""
 
+import sys
+
+assert sys.platform != "win32"
+
 import asyncio
 import signal
-import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path

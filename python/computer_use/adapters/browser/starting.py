@@ -1,6 +1,7 @@
 """Starts a browser, or attaches to one."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,7 +31,7 @@ async def launch(playwright: Playwright, program: str, arguments: list[str], fol
         )
 
     # Chromium has no sandbox for root, nor where the system forbids namespaces, as a container may.
-    if os.geteuid() != 0:
+    if sys.platform == "win32" or os.geteuid() != 0:
         try:
             return await attempt(sandbox=True)
         except Error as error:

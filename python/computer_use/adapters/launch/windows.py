@@ -40,17 +40,19 @@ class WindowsLauncher(Launcher):
     def start(
         self,
         app: Installed,
-        path: Path | None,
+        path: Path | str | None,
         arguments: Sequence[str],
         environment: Mapping[str, str],
         caller: Caller,
     ) -> Launch:
         folder = Path(app.folder) if app.folder and Path(app.folder).is_dir() else caller.cwd
-        return spawn(_command(app, path and caller.cwd / path), caller.environ, folder)
+        return spawn(
+            _command(app, caller.cwd / path if isinstance(path, Path) else path), caller.environ, folder
+        )
 
 
-def _command(app: Installed, path: Path | None) -> list[str]:
-    """`path` is absolute, so no program can take it for an option."""
+def _command(app: Installed, path: Path | str | None) -> list[str]:
+    """`path` is absolute or a URL, so no program can take it for an option."""
     program, files = app.command[0], [str(path)] if path else []
     if app.command == _BY_ASSOCIATION:
         return [*_SHELL_EXECUTE, *files, ""]
@@ -62,6 +64,8 @@ def _command(app: Installed, path: Path | None) -> list[str]:
         # Windows would have cmd.exe run a batch file, and that reads a file's name as commands.
         raise _refusal(f"{program} is not an executable. Give `launch` the program that it starts.")
     if PureWindowsPath(program).name.lower() == _EXPLORER:
+        if isinstance(path, str):
+            raise _refusal(f"{app.name} does not show pages. Name a browser with --app.")
         # It exits with 1 when all is well, splits at commas, and would open a file with whatever runs it.
         wanted = path and (f'"{path}"' if path.is_dir() else f'/select,"{path}"')
         return [*_SHELL_EXECUTE, program, wanted or subprocess.list2cmdline(app.command[1:])]

@@ -24,6 +24,10 @@ _OWN = {
     "explorer.exe": "File Explorer",
     "System32/notepad.exe": "Notepad",
     "System32/win32calc.exe": "Calculator",
+    # So that asking for one of these is answered with the rule that forbids it.
+    "System32/cmd.exe": "Command Prompt",
+    "System32/WindowsPowerShell/v1.0/powershell.exe": "PowerShell",
+    "regedit.exe": "Registry Editor",
 }
 # Windows has no word for what an app is.
 _CATEGORIES = {
@@ -99,7 +103,7 @@ def _read(
     if root := variables.get("SYSTEMROOT"):
         found += (of_program(Path(root, program), name) for program, name in _OWN.items())
     for link in (link for menu, _ in menus for link in sorted(menu.rglob("*.[lL][nN][kK]"))):
-        if (shortcut := read_shortcut(link)) and "uninst" not in f"{link.stem} {shortcut.target}".lower():
+        if (shortcut := read_shortcut(link)) and "unins" not in f"{link.stem} {shortcut.target}".lower():
             program = link.parent / expanded(shortcut.target).replace("\\", os.sep)
             arguments = system.split(expanded(shortcut.arguments))
             found.append(of_program(program, link.stem, arguments, expanded(shortcut.folder)))
