@@ -14,6 +14,8 @@ import psutil
 class Sending(Protocol):
     def send(self, data: bytes, /) -> int: ...
 
+    def sendall(self, data: bytes, /) -> None: ...
+
 
 #: In the daemon: the connection of the client for which this thread is working.
 CONNECTION: ContextVar[Sending | None] = ContextVar("connection", default=None)

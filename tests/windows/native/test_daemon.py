@@ -60,7 +60,7 @@ def test_racing_starts_share_one_daemon_and_one_unbroken_trace(cli):
         list(pool.map(lambda _: cli.data("click", *APP, "--keyword", "Primary"), range(4)))
         list(pool.map(lambda more: cli.data("observe", *APP, *more), [[], ["--no-daemon"]] * 2))
     assert count(cli) == "Count: 4"
-    assert cli.run("trace", "verify").returncode == 0
+    assert cli.run("trace", "verify", "--last").returncode == 0
 
 
 def test_text_is_utf_8_on_every_pipe(cli, tmp_path):
