@@ -8,6 +8,7 @@ from typing import Any
 from benches import product
 from benches.desktop import Desktop
 from benches.findings import Line, Series, Verdict
+from benches.rows import mcp
 from benches.timing import Contender, race
 from computer_use.api import App
 from tests.conformance.widgets import combo, counter, entry, label, menu, rows, textbox, widget
@@ -60,13 +61,17 @@ def scene(size: int) -> list[dict[str, Any]]:
 
 
 def measure(size: str, desktop: Desktop, options: Namespace) -> Iterator[Line]:
-    with desktop.fixture("gtk3", *scene(SIZES[size])) as (_, running):
+    with desktop.fixture("gtk3", *scene(SIZES[size])) as (_, running), mcp.client() as call:
         for name, steps in COMMANDS.items():
             turns = cycle(steps)
             contenders = [
                 Contender("ours", _taking(turns, lambda kind, fields: running.app.batch([{kind: fields}]))),
                 Contender(
                     "ours, CLI", _taking(turns, lambda kind, fields: _by_command(running.pid, kind, fields))
+                ),
+                Contender(
+                    "ours, MCP",
+                    _taking(turns, lambda kind, fields: call(kind, _aimed(running.pid, kind, fields))),
                 ),
             ]
             yield Line("commands", f"{name}, {size}", race(contenders, min(options.samples, 7)))
@@ -111,9 +116,11 @@ def _taking(
     return take
 
 
+def _aimed(pid: int, kind: str, fields: dict[str, Any]) -> dict[str, Any]:
+    return fields if kind == "clipboard" else fields | {"pid": pid}
+
+
 def _by_command(pid: int, kind: str, fields: dict[str, Any]) -> None:
-    flags = [
-        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
-        for name, value in fields.items()
-    ]
-    product.command(kind, *flags, *([] if kind == "clipboard" else ["--pid", pid]), "--format", "text")
+    flags = _aimed(pid, kind, fields).items()
+    words = [f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}") for name, value in flags]
+    product.command(kind, *words, "--format", "text")

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from computer_use.cli.examples import EXAMPLES
 from computer_use.cli.flags import common_flags, flags_of, request_from
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
@@ -24,6 +25,14 @@ class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.obj.command = self.reported_as
         return super().parse_args(ctx, args)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        above = ctx.parent.command_path.split()[1:] if ctx.parent else []
+        # Each action of `policy-check` has the example of that.
+        words = "" if ctx.parent is None else " ".join([*above, str(self.name)])
+        example = EXAMPLES.get(words) or EXAMPLES.get(" ".join(above[:1]) or words)
+        if example:
+            formatter.write(f"\nExample:\n  computer-use {example}\n")
 
     def invoke(self, ctx: click.Context) -> Any:
         ctx.obj.check_run_mode()
