@@ -19,6 +19,7 @@ from benches.desktop import Desktop, private_desktop
 from benches.findings import Line
 from benches.rows import (
     agents,
+    browsing,
     clicking,
     command_line,
     commands,
@@ -62,6 +63,7 @@ def jobs(options: Namespace) -> Iterator[tuple[str, str, Measure]]:
     for row, subjects, measure in (
         ("click", clicking.TOOLKITS, clicking.measure),
         ("find", ["Ship 700"], finding.measure),
+        ("browser", browsing.PAGES, browsing.measure),
         ("screenshot", options.apps, pictures.measure_screenshot),
         ("ocr", ["gtk3"], pictures.measure_ocr),
         ("typing", commands.TOOLKITS, commands.measure_typing),

@@ -10,6 +10,7 @@ TITLES = {
     "unchanged": "Observing an unchanged window again",
     "click": "Click, settle, verify and diff",
     "find": "Find and press in a 1,000-row page",
+    "browser": "The browser adapter",
     "screenshot": "A window's screenshot, as a PNG",
     "ocr": "Reading 20 lines of drawn text",
     "typing": "Entering and verifying 1,000 characters",

@@ -5,18 +5,21 @@ import sys
 import pytest
 
 from computer_use import Computer
+from tests.browser.conftest import quit_browser
+from tests.browser.site import keep_offline
 from tests.checks import eventually, names
 from tests.fixtures.driver import FixtureApp
 from tests.fixtures.scripted import ScriptedApp
 from tests.fixtures.simulated_mac import simulated_mac
 from tests.fixtures.simulated_windows import simulated_windows
+from tests.fixtures.web_tab import TabApp
 
 TOOLKITS = ["qt", "gtk3", "gtk4", "chromium"] if sys.platform == "linux" else ["qt"]
 #: Desktops that live in memory, and how to get a `Computer` on each.
 SCRIPTED = {"fake": lambda: Computer(fake=True), "macos-sim": simulated_mac, "windows-sim": simulated_windows}
 
 
-@pytest.fixture(params=[*SCRIPTED, *TOOLKITS])
+@pytest.fixture(params=[*SCRIPTED, *TOOLKITS, "browser"])
 def backend(request):
     return request.param
 
@@ -27,8 +30,14 @@ def computer(backend):
         yield computer
 
 
+@pytest.fixture(scope="module", autouse=True)
+def one_browser_for_a_module(desktop):
+    yield
+    quit_browser()
+
+
 @pytest.fixture
-def launch(backend, computer, tmp_path):
+def launch(backend, computer, tmp_path, config_folder):
     """Starts an app with these widgets. Returns the fixture's side of it and the product's."""
     started = []
 
@@ -36,6 +45,9 @@ def launch(backend, computer, tmp_path):
         scene = {"title": title, "widgets": list(widgets)}
         if backend in SCRIPTED:
             started.append(ScriptedApp(computer, scene))
+        elif backend == "browser":
+            keep_offline(config_folder)
+            started.append(TabApp(computer, scene, tmp_path))
         else:
             started.append(FixtureApp.launch(backend, scene, tmp_path))
         app = computer.app(pid=started[-1].pid)

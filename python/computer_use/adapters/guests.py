@@ -30,7 +30,7 @@ class Guests:
         #: Those that are ready. Looking for plug-ins takes a while, so it waits until they could matter.
         self.loaded = {adapter.name: Guest(adapter, core_for) for adapter in own}
         #: By name: why a plug-in could not be loaded.
-        self.broken: dict[str, str] = {}
+        self._broken: dict[str, str] = {}
 
     def __iter__(self) -> Iterator[Guest]:
         with self._lock:
@@ -50,16 +50,20 @@ class Guests:
                 adapter.name = point.name
                 yield adapter
             except Exception as error:
-                self.broken[point.name] = f"{type(error).__name__}: {error}"
+                self._broken[point.name] = f"{type(error).__name__}: {error}"
 
     def find(self, name: str) -> Guest | None:
-        return next((guest for guest in self if guest.name.casefold() == name.casefold()), None)
+        found = next((guest for guest in self if guest.name.casefold() == name.casefold()), None)
+        if found is None and name in self._broken:
+            message = f"The {name} adapter could not be loaded: {self._broken[name]}"
+            raise ComputerUseError(ErrorCode.UNSUPPORTED, message, {"delivered": "no"})
+        return found
 
     def named(self, name: str) -> Guest:
         if guest := self.find(name):
             return guest
-        why = f"could not be loaded: {self.broken[name]}" if name in self.broken else "is not available here"
-        raise ComputerUseError(ErrorCode.UNSUPPORTED, f"The {name} adapter {why}.", {"delivered": "no"})
+        message = f"There is no {name} adapter on this desktop."
+        raise ComputerUseError(ErrorCode.UNSUPPORTED, message, {"delivered": "no"})
 
     def of(self, pid: int) -> Guest | None:
         return next((guest for guest in self.loaded.values() if pid and guest.pid == pid), None)

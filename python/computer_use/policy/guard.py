@@ -22,6 +22,7 @@ from computer_use.protocol.results import STRICTNESS, Decision
 _STATUS: dict[str, Any] = dict(zip(["allow", "confirm", "block"], STRICTNESS, strict=True))
 _FOLDERS = ("LOCALAPPDATA", "APPDATA", "USERPROFILE", "HOMEPATH", "COMPUTER_USE_HOME")
 _ALLOWED = Decision(status="allowed", rule_id="default", reason="No rule forbids it.")
+_WITHHELD = "It is in a frame whose address the rule does not allow."
 
 
 class Ruling(Decision):
@@ -161,7 +162,7 @@ class Policy:
         for rule in builtins().broken_by(facts, self._caller.lineage, self._own_files, self._system):
             if not self._is_disabled(rule, facts.app):
                 status: Any = "confirm-required" if rule.startswith("confirm.") else "blocked"
-                yield Decision(status=status, rule_id=rule, reason=builtins().reasons[rule])
+                yield Decision(status=status, rule_id=rule, reason=builtins().reasons.get(rule, _WITHHELD))
         if not facts.app.names:
             yield Decision(
                 status="blocked", rule_id="blocked.unidentified", reason="The app cannot be identified."

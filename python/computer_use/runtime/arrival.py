@@ -31,7 +31,17 @@ def names_file(title: str, path: Path) -> bool:
 
 
 class Arrival:
-    def __init__(self, context: Context, app: Identity, path: Path | None, earlier: list[Window]) -> None:
+    def __init__(
+        self,
+        context: Context,
+        app: Identity,
+        path: Path | None,
+        earlier: list[Window],
+        *,
+        is_page: bool = False,
+    ) -> None:
+        #: A page may have the same title as the one that its window showed before.
+        self._is_page = is_page
         self._context, self._app, self._path = context, app, path
         self._titles = {window.id: window.title for window in earlier}
         self._pids = {window.pid for window in earlier}
@@ -54,7 +64,7 @@ class Arrival:
                 return window
             # A running instance may go by another name than the launcher that handed the file to it.
             is_heir = window.pid in self._pids and shows_file and (is_new or (handed_over and has_changed))
-            if is_heir or (is_ours and (has_changed or (handed_over and shows_file))):
+            if is_heir or (is_ours and (has_changed or (handed_over and (shows_file or self._is_page)))):
                 likely.append((window, is_own))
         # Ours before another's that merely has the name; then a new window before one that was there.
         likely.sort(key=lambda pair: (not launch.has_started(pair[0].pid), pair[0].id in self._titles))

@@ -6,6 +6,7 @@ from pydantic_core import to_json
 
 from computer_use.policy import Facts, Ruling
 from computer_use.policy.approvals import Approvals
+from computer_use.protocol import urls
 from computer_use.protocol.elements import Target
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Acting, Request
@@ -97,6 +98,8 @@ class Consent:
     def _question(self, ruling: Ruling, target: Target | None) -> Approval:
         first, concerned = ruling.facts[0], (ruling.facts[0], *ruling.objections)
         arguments = self._arguments(first)
+        if pages := list(dict.fromkeys(urls.without_secrets(f.url) for f in concerned if f.url)):
+            arguments["pages"] = pages
         fields: dict[str, Any] = {
             "rule_id": ruling.rule_id,
             "action": self._request.kind,

@@ -99,7 +99,8 @@ def of_name(context: Context, name: str) -> Identity:
     """An app that need not be running. If it is not installed either, it has only the name."""
     launcher, environ, system = context.adapter.launcher, context.caller.environ, context.adapter.system
     entry = context.registry.named(name)
-    if guest := context.adapter.guests.find(entry.app_id if entry else name):
+    wanted = name_key(entry.app_id if entry else name)
+    if guest := next((one for one in context.adapter.guests if name_key(one.name) == wanted), None):
         with guest.asked("app") as adapter:
             ids = [guest.name, *adapter.app().get("ids", ())]
         app = _identity(context, ids, launcher.identify(ids, environ), None)

@@ -175,8 +175,8 @@ def _launch(
         )
     adapter = context.adapter
     step.intend()
-    arrival = Arrival(context, app, path, earlier)
     arguments, environment = app.quirks.arguments + more.arguments, app.quirks.environment | more.environment
+    arrival = Arrival(context, app, path, earlier, is_page=request.url is not None)
     launch = adapter.launcher.start(
         app.installed, request.url or path, arguments, environment, context.caller
     )

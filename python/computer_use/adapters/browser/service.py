@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -19,6 +20,7 @@ from computer_use.protocol.fence import Fence
 
 _OWN_CALLS = ("start", "is_running", "windows", "open", "quit", "confine", "notices", "focus", "close")
 _MOST_NOTICES = 20
+_LISTING_WAIT = 2.0
 #: How long an action waits for a tab that it opened, and for a download that it began.
 _NEW_TAB_WAIT, _DOWNLOAD_WAIT = 5.0, 2.0
 
@@ -41,6 +43,8 @@ class Service:
         self._cdp: str | None = None
         self._notices: list[Notice] = []
         self._adoptions: dict[Page, asyncio.Future[Tab]] = {}
+        self._targets: dict[str, dict[str, Any]] = {}
+        self._listing: tuple[asyncio.Future[None], float] | None = None
         self._unfinished: set[Download] = set()
 
     async def call(self, method: str, arguments: list[Any]) -> object:
@@ -116,13 +120,23 @@ class Service:
         return self._app is not None and not self.ended.is_set()
 
     async def windows(self) -> tuple[AppData, list[WindowData]] | None:
-        with suppress(Error):
-            if self._app is not None and not self.ended.is_set():
-                targets = (await self._browser.send("Target.getTargets"))["targetInfos"]
-                found = {target["targetId"]: target for target in targets}
-                tabs = [tab for tab in reversed(self.tabs.values()) if tab.id in found]
-                return self._app, [window for tab in tabs for window in tab.windows(found[tab.id])]
-        return None
+        """Every command lists windows, so a browser that has hung is waited for only once."""
+        if self._app is None or self.ended.is_set():
+            return None
+        app, (listing, asked) = self._app, self._listing or (None, 0.0)
+        if listing is None or listing.done() or time.monotonic() - asked < _LISTING_WAIT:
+            asked = asked if listing and not listing.done() else time.monotonic()
+            self._listing = (listing := asyncio.ensure_future(self._list_targets())), asked
+            await asyncio.wait([listing], timeout=_LISTING_WAIT)
+        tabs = [tab for tab in reversed(self.tabs.values()) if tab.id in self._targets]
+        return app, [window for tab in tabs for window in tab.windows(self._targets[tab.id])]
+
+    async def _list_targets(self) -> None:
+        try:
+            targets = (await self._browser.send("Target.getTargets"))["targetInfos"]
+        except Error:
+            targets = []
+        self._targets = {target["targetId"]: target for target in targets}
 
     async def open(self, url: str | None, cdp: str | None, fence: object, timeout: float) -> str:
         if cdp not in (None, self._cdp):

@@ -2,14 +2,24 @@
 
 const closedRoots = new WeakMap();
 const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
-const ownChildren = Object.getOwnPropertyDescriptor(Node.prototype, "childNodes").get;
+
+// A form's fields hide its properties of the same name. A form that cannot be asked anything is passed over.
+const UNUSED = words("name id title action method target submit reset length");
+const isMuddled = (node) =>
+  node instanceof HTMLFormElement &&
+  Object.getOwnPropertyNames(node).some((name) => name in HTMLFormElement.prototype && !UNUSED.has(name));
+const inherited = (name, node) => Reflect.get(Node.prototype, name, node);
+const unwrapped = (node) => (isMuddled(node) ? [...inherited("childNodes", node)] : [node]);
 
 function childrenOf(element) {
   const assigned = element.localName === "slot" ? element.assignedNodes() : [];
-  return assigned.length ? assigned : ownChildren.call(shadowOf(element) ?? element);
+  const children = assigned.length ? assigned : [...(shadowOf(element) ?? element).childNodes];
+  return children.some(isMuddled) ? children.flatMap(unwrapped) : children;
 }
 
 function parentOf(node) {
+  if (isMuddled(node)) return inherited("parentElement", node);
+  if (isMuddled(node.parentNode)) return parentOf(node.parentNode);
   const closed = closedRoots.get(node.parentNode);
   const slot = closed && [...closed.querySelectorAll("slot")].find((one) => one.assignedNodes().includes(node));
   return node.assignedSlot ?? slot ?? node.parentElement ?? node.parentNode?.host ?? null;

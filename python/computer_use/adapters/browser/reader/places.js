@@ -36,7 +36,7 @@ function originOf(frame, origin) {
 function elementAt(x, y) {
   let hit = document.elementFromPoint(x, y);
   for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
-  return hit;
+  return isMuddled(hit) ? parentOf(hit) : hit;
 }
 
 // With `exactly`, a click on a control inside the node, such as the button in a row, does not count.

@@ -41,8 +41,7 @@ const isEditor = (element) => element.isContentEditable && !element.parentElemen
 const isDropDown = (element) => element?.localName === "select" && !element.multiple && element.size <= 1;
 const dropDownOf = (node) => [node.closest?.("select")].find((select) => select !== node && isDropDown(select));
 
-// A form's fields hide its properties of the same name.
-const attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
+const attribute = (element, name) => element.getAttribute(name);
 
 function nativeRole(element) {
   switch (element.localName) {
