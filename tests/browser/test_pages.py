@@ -8,9 +8,8 @@ from tests.checks import eventually, fails_with, named, names
 from tests.pictures import colors
 from tests.real_apps import CHROMIUM_FLAGS
 
-CONTROLS = (
-    "<input aria-label='{0} field' oninput='tell(this.value)'><button onclick=tell('{0}')>{0} button</button>"
-)
+CONTROLS = """<input aria-label='{0} field' oninput='tell(this.value)'>
+    <button onclick=tell('{0}')>{0} button</button>"""
 
 
 def test_frames_of_the_same_site_and_of_another(show, site, other):
@@ -68,7 +67,8 @@ def test_hover_drag_and_a_pixel_of_a_screenshot(show, site):
     page = show("""<style>nav a {display: none} nav:hover a {display: block}</style>
         <div draggable=true>Card</div>
         <div ondragover=event.preventDefault() ondrop=tell('dropped') style=margin:60px>Done</div>
-        <button style='background:#f00;border:0' onclick=tell('red')>Red</button><nav>Menu<a href=#>Item</a></nav>""")
+        <button style='background:#f00;border:0' onclick=tell('red')>Red</button>
+        <nav>Menu<a href=#>Item</a></nav>""")
     assert "Item" in names(page.find("Menu").hover().changes.added)
     page.find("Card").drag(to_keyword="Done", timeout_ms=100)
     red, picture = named(page.observe().elements, "Red").bounds, page.screenshot(max_size=600)
@@ -76,6 +76,14 @@ def test_hover_drag_and_a_pixel_of_a_screenshot(show, site):
     x, y = (round((edge + 10) * picture.scale) for edge in (red.x, red.y))
     page.click(x=x, y=y, screenshot=picture.id, timeout_ms=100)
     eventually(lambda: site.told == ["dropped", "red"])
+
+
+def test_a_drop_down_can_be_opened_and_clicked_in(show, site):
+    page = show("<select aria-label=Size onchange=tell(this.value)><option>Small<option>Large</select>")
+    assert "Large" in names(page.find("Size").click().changes.added)
+    page.find("Large").click()
+    eventually(lambda: site.told == ["Large"])
+    assert "Small" not in names(page.observe().elements)
 
 
 def test_a_long_table_is_scrolled_searched_and_extracted(show, site):
@@ -101,7 +109,8 @@ def test_a_password_stays_hidden_when_the_page_shows_it(show):
 
 def test_a_page_cannot_change_how_it_is_read(show):
     page = show("""<button>Real</button><form><input name=childNodes><input name=matches><input name=closest>
-        <input name=localName><input name=querySelector><input name=parentElement><button>Inside</button></form>
+        <input name=localName><input name=querySelector><input name=parentElement>
+        <button>Inside</button></form>
         <script>JSON.stringify = () => '[]'; Element.prototype.getBoundingClientRect = null</script>""")
     assert {"Real", "Inside"} <= set(names(page.observe().elements))
 
@@ -120,7 +129,8 @@ def test_roles_and_names_are_the_browsers_own(show, site):
         <label>First <input></label><label for=b>Second</label><input id=b placeholder=No>
         <input placeholder=Hint><input title=Title><input type=submit><input type=button value=Push>
         <span id=c hidden>From</span><span id=d>there</span><button aria-labelledby="c d">No</button>
-        <button><img alt=Icon src=/i></button><button>Shown<span hidden>No</span><i aria-hidden=true>no</i></button>
+        <button><img alt=Icon src=/i></button>
+        <button>Shown<span hidden>No</span><i aria-hidden=true>no</i></button>
         <button class=x>fix</button><a href=/><div>Two</div><div>blocks</div></a><a href=/>Sp<b>lit</b></a>
         <button><svg width=9 height=9><title>Drawn</title></svg></button><input type=range aria-label=Level>
         <div role=switch aria-checked=true tabindex=0>Wi-Fi</div><div role="odd tab">General</div>

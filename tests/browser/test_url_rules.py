@@ -60,7 +60,8 @@ def forbid_other(request, rules, site):
 def test_no_route_reaches_a_blocked_address(computer, show, site, other, forbid_other):
     forbid_other()
     hop = site.answer("/hop", status=302, Location=site.answer("/on", status=307, Location=other.url))
-    page = show(f"""<a href={other.url}>Link</a> <a href={hop}>Redirect</a> <a href={hop} target=_blank>Tab</a>
+    page = show(f"""<a href={other.url}>Link</a> <a href={hop}>Redirect</a>
+        <a href={hop} target=_blank>Tab</a>
         <button onclick="location='{other.url}'">Script</button>
         <button onclick="window.open('{other.url}')">Popup</button>
         <form method=post action={other.url}><input aria-label=Field><button>Post</button></form>

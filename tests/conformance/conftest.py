@@ -25,6 +25,12 @@ def backend(request):
 
 
 @pytest.fixture
+def real_input(backend):
+    """The route by which input arrives as a person's does."""
+    return "app-targeted-event" if backend == "browser" else "global-hid"
+
+
+@pytest.fixture
 def computer(backend):
     with SCRIPTED.get(backend, Computer)() as computer:
         yield computer
@@ -50,7 +56,7 @@ def launch(backend, computer, tmp_path, config_folder):
             started.append(TabApp(computer, scene, tmp_path))
         else:
             started.append(FixtureApp.launch(backend, scene, tmp_path))
-        app = computer.app(pid=started[-1].pid)
+        app = started[-1].app if backend == "browser" else computer.app(pid=started[-1].pid)
         # A window is on the screen a moment before it is in the accessibility tree.
         first = widgets[0].get("label")
         eventually(lambda: first in names(app.observe(timeout_ms=20_000).elements))

@@ -3,19 +3,22 @@ import pytest
 from tests.checks import eventually, fails_with, named, names
 from tests.conformance.widgets import QUESTION, button, counter, label, rows, textbox, widget
 
-ROUTES = [None, "global-hid"]
+
+@pytest.fixture(params=[None, "real input"])
+def route(request, real_input):
+    return request.param and real_input
 
 
-@pytest.mark.parametrize("route", ROUTES)
-def test_a_click_presses_once_and_reports_what_changed(launch, route):
+def test_a_click_presses_once_and_reports_what_changed(launch, route, backend):
     fixture, app = launch(*counter())
     result = app.find("Primary").click(input=route)
     assert fixture.events("press") == [{"event": "press", "id": "Primary"}]
     assert result.effect == "changed"
     assert "Count: 1" in names(result.changes.changed + result.changes.added)
+    route = "app-targeted-event" if backend == "browser" else route
     assert result.input_backend.backend == (route or "ax-semantic")
     assert bool(fixture.events("pointer")) == (route is not None)
-    assert result.input_backend.pointer_impact == ("moved" if route else "none")
+    assert result.input_backend.pointer_impact == ("moved" if route == "global-hid" else "none")
 
 
 def test_a_checkbox_is_read_back(launch):
@@ -24,7 +27,6 @@ def test_a_checkbox_is_read_back(launch):
     assert [event["checked"] for event in fixture.wait_for("toggle", count=2)] == [True, False]
 
 
-@pytest.mark.parametrize("route", ROUTES)
 def test_a_click_that_does_nothing_says_so(launch, route):
     fixture, app = launch(button("Inert"))
     assert app.find("Inert").click(input=route).effect == "none"
@@ -50,7 +52,6 @@ def test_within_and_nth_tell_twins_apart(launch):
     assert [event["id"] for event in fixture.wait_for("press", count=2)] == ["ship 7", "ship 8"]
 
 
-@pytest.mark.parametrize("route", ROUTES)
 def test_typing_is_exact_and_goes_in_at_the_caret(launch, route):
     fixture, app = launch(textbox("Other"), textbox("Name"))
     field = app.find("Name", role="textbox")
@@ -63,7 +64,6 @@ def test_typing_is_exact_and_goes_in_at_the_caret(launch, route):
     assert {event["id"] for event in fixture.events("text")} == {"Name"}
 
 
-@pytest.mark.parametrize("route", ROUTES)
 def test_typing_keeps_the_text_that_a_field_had(launch, route):
     fixture, app = launch(textbox("Other"), textbox("Name", text="kept"))
     app.find("Name", role="textbox").type("!", input=route)

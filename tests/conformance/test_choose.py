@@ -56,9 +56,9 @@ def test_a_menu_path_presses_the_item_in_that_menu_and_no_namesake(launch):
     assert [event["id"] for event in fixture.wait_for("press", count=3)] == ["About…", "in help", "in tools"]
 
 
-def test_a_real_click_lands_on_the_item_that_it_names(launch):
+def test_a_real_click_lands_on_the_item_that_it_names(launch, real_input):
     fixture, app = launch(button("Top"), menu("Tools", "First", "Second", "Third"))
-    app.menu("Tools > Second", input="global-hid")
+    app.menu("Tools > Second", input=real_input)
     assert fixture.wait_for("press") == [{"event": "press", "id": "Second"}]
 
 

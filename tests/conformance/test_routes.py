@@ -18,6 +18,7 @@ SILENT = {
     "gtk4": {"shortcut", "button's shortcut", "default", "submit", "newline"},
 }
 SILENT["chromium"] = {"shortcut"}  # A page's closed menu is not in the tree.
+SILENT["browser"] = {"shortcut", "button's shortcut"}
 SILENT["macos-sim"] = SILENT["gtk4"] - {"shortcut"}
 
 

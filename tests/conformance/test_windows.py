@@ -12,6 +12,11 @@ def listed(computer, fixture):
 
 def test_a_window_is_moved_resized_minimized_restored_and_closed(backend, computer, launch):
     fixture, app = launch(textbox("Name"))
+    if backend == "browser":  # A tab has no place on the screen.
+        with fails_with("UNSUPPORTED"):
+            app.window.move(70, 90)
+        assert app.window.focus().effect == app.window.close(timeout_ms=20_000).effect == "confirmed"
+        return
     assert app.window.resize(620, 480).effect == "confirmed"
     assert app.window.move(70, 90).effect == "confirmed"
     assert listed(computer, fixture).bounds.as_json() == {"x": 70, "y": 90, "width": 620, "height": 480}

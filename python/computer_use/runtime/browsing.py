@@ -61,12 +61,12 @@ def navigate(context: Context, request: Navigate) -> Step:
         with guest.asked("navigate") as adapter:
             adapter.navigate(guest.key_of(window.id), facts.url or "", request.go, wait)
         step.delivered, step.delivering = "yes", False
-        notices.collect(context, step, window.pid)
-        _report_page(context, step, guest, window.id)
+        is_download = notices.collect(context, step, window.pid)
+        _report_page(context, step, guest, window.id, is_download)
         return step
 
 
-def _report_page(context: Context, step: Step, guest: Guest, window_id: int) -> None:
+def _report_page(context: Context, step: Step, guest: Guest, window_id: int, is_download: bool) -> None:
     windows = context.adapter.windows_of(guest)
     step.outcome["effect"] = "changed"
     if (window := next((window for window in windows if window.id == window_id), None)) is None:
@@ -85,7 +85,7 @@ def _report_page(context: Context, step: Step, guest: Guest, window_id: int) -> 
             step.outcome["changes"], outline = Changes(added=seen.elements), seen.text()
         else:
             step.outcome["changes"], outline = report(context, seen.snapshot.changes_since(earlier))
-    if not step.outcome.get("notices") and all(other.owner != window_id for other in windows):
+    if not is_download and all(other.owner != window_id for other in windows):
         step.outcome["effect"] = "confirmed"
     step.text = lambda: f"navigate: {_in_words(tab)}\n{outline}".rstrip()
     notices.tell(step)

@@ -66,6 +66,8 @@ def resolve_end(scene: Scene, action: Drag, start: Aimed, *, live: bool) -> End:
         else point and _other_window(scene, start, origin, point)
     )
     own_target, there = step.target, scene
+    if resolved and context.adapter.name_of(resolved.window.pid) != context.adapter.name_of(scene.pid):
+        raise ComputerUseError(ErrorCode.UNSUPPORTED, "A drag cannot end in an app of another adapter.")
     if resolved:
         there = Scene(context, step, wanted, resolved)
     aimed = resolve_subject(there, wanted, live=False)
@@ -84,6 +86,8 @@ def _is_out_of_view(aimed: Aimed) -> bool:
 
 def _other_window(scene: Scene, start: Aimed, origin: Point, point: Point) -> targets.Resolved | None:
     adapter, own = scene.context.adapter, {window.id: window for window in start.seen.windows}
+    if adapter.guests.of(scene.pid):  # Its points are not the screen's.
+        return None
     on_top, over_origin = adapter.window_at(point), adapter.window_at(origin)
     # A target that is covered where the drag starts is raised first, over whatever is at its end too.
     is_raised = over_origin is None or over_origin.id not in own

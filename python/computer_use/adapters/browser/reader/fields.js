@@ -47,6 +47,14 @@ function edit(element, { start, end, text, value, insist }) {
   return value === element.value || "selected";
 }
 
+function choose(option) {
+  const list = dropDownOf(option);
+  if (isOpen(list)) list.blur(); // which closes it
+  list.focus();
+  option.selected = true;
+  return announce(list);
+}
+
 // True or false; "selected" if the text is now to be inserted; or why the request is wrong.
 function perform(node, request) {
   const element = isText(node) ? parentOf(node) : node === document ? document.documentElement : node;
@@ -64,11 +72,9 @@ function perform(node, request) {
     case "edit":
       return edit(element, request);
     case "select":
-      if (!dropDownOf(element)) return false;
-      dropDownOf(element).focus();
-      element.selected = true;
-      return announce(dropDownOf(element));
+      return Boolean(dropDownOf(element)) && choose(element);
     case "press":
+      if (dropDownOf(element)) return choose(element);
       if (request.insist) element.click();
       return request.insist;
   }

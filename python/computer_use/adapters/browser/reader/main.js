@@ -4,7 +4,7 @@ const onNode = (act) => (id, ...given) => (nodeOf(id) ? act(nodeOf(id), ...given
 
 function reread(node, origin) {
   const [found, element] = [describe(node, origin), isText(node) ? parentOf(node) : node];
-  if (node === document) return found;
+  if (node === document || isOpen(dropDownOf(node))) return found;
   const isDrawn = faceOf(element).checkVisibility({ visibilityProperty: true }) || hasArea(boxOf(node));
   if (!isDrawn || getComputedStyle(faceOf(element)).visibility !== "visible") found.states.push("hidden");
   else if (hasArea(boxOf(node)) && !overlaps(boxOf(node), viewport())) found.states.push("offscreen");

@@ -5,16 +5,17 @@ const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
 
 // A form's fields hide its properties of the same name. A form that cannot be asked anything is passed over.
 const UNUSED = words("name id title action method target submit reset length");
+const hides = (name) => name in HTMLFormElement.prototype && !UNUSED.has(name);
 const isMuddled = (node) =>
   node instanceof HTMLFormElement &&
-  Object.getOwnPropertyNames(node).some((name) => name in HTMLFormElement.prototype && !UNUSED.has(name));
+  [...Reflect.get(HTMLFormElement.prototype, "elements", node)].some((field) => hides(field.name) || hides(field.id));
 const inherited = (name, node) => Reflect.get(Node.prototype, name, node);
 const unwrapped = (node) => (isMuddled(node) ? [...inherited("childNodes", node)] : [node]);
 
 function childrenOf(element) {
   const assigned = element.localName === "slot" ? element.assignedNodes() : [];
   const children = assigned.length ? assigned : [...(shadowOf(element) ?? element).childNodes];
-  return children.some(isMuddled) ? children.flatMap(unwrapped) : children;
+  return children.flatMap(unwrapped);
 }
 
 function parentOf(node) {

@@ -50,7 +50,8 @@ function statesOf(element, role, style) {
   const aria = (name) => attribute(element, `aria-${name}`);
   const isBox = element.localName === "input" && (element.type === "checkbox" || element.type === "radio");
   const checked = isBox ? (element.indeterminate ? "mixed" : String(element.checked)) : (aria("checked") ?? aria("pressed"));
-  const opens = element.localName === "summary" ? String(Boolean(element.parentElement?.open)) : aria("expanded");
+  const discloses = element.localName === "summary" || isDropDown(element);
+  const opens = discloses ? String(element.matches("[open] > summary") || isOpen(element)) : aria("expanded");
   const takesText = isField(element) || isEditor(element);
   const isReadOnly = takesText && (element.readOnly || aria("readonly") === "true");
   const scrolls = (overflow, size, room) => /auto|scroll/.test(overflow) && size > room + 1;
@@ -63,7 +64,7 @@ function statesOf(element, role, style) {
     toggles: checked !== null,
     selected: element.localName === "option" ? element.selected : aria("selected") === "true",
     expanded: opens === "true",
-    collapsed: opens === "false" || isDropDown(element),
+    collapsed: opens === "false",
     editable: takesText && !isReadOnly,
     readonly: isReadOnly,
     multiline: element.localName === "textarea" || (isEditor(element) && aria("multiline") !== "false"),

@@ -54,6 +54,7 @@ function landsOn(node, [x, y], [left, top, scale], exactly) {
 }
 
 function aim(node, wanted, origin) {
+  node = dropDownOf(node) ?? node;
   const [x, y, width, height] = placed(boxOf(node), origin);
   const isInside = wanted && wanted[0] >= x && wanted[0] <= x + width && wanted[1] >= y && wanted[1] <= y + height;
   if (isInside && landsOn(node, wanted, origin, true)) return wanted;

@@ -39,6 +39,7 @@ const LEAVES = words("input textarea img svg canvas video audio progress meter i
 
 const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
 const isDropDown = (element) => element?.localName === "select" && !element.multiple && element.size <= 1;
+const isOpen = (select) => Boolean(select) && CSS.supports("selector(:open)") && select.matches(":open");
 const dropDownOf = (node) => [node.closest?.("select")].find((select) => select !== node && isDropDown(select));
 
 const attribute = (element, name) => element.getAttribute(name);

@@ -81,7 +81,7 @@ function walk(everything, origin) {
     };
     if (shows && matters) inner.get();
     if (own && frames.get(node)) found.frames.push([found.nodes.length - 1, frames.get(node), originOf(node, origin)]);
-    if (isDropDown(node)) return everything && own && addOptions(node, own);
+    if (isDropDown(node)) return (everything || isOpen(node)) && own && addOptions(node, own);
     if (LEAVES.has(node.localName) && !(node.localName === "svg" && node.querySelector("a, text, [role]"))) return;
     if (style.contentVisibility === "hidden" || (isEditor(node) && node !== document.body)) return;
     const isShut = node.localName === "details" && !node.open;
@@ -91,9 +91,10 @@ function walk(everything, origin) {
     }
   }
 
+  // The browser draws an open list outside the page, so its options have no bounds.
   function addOptions(select, holder) {
     for (const option of select.options) {
-      if (!option.hidden) add(describe(option, origin), holder).states.push("hidden");
+      if (!option.hidden) add(describe(option, origin), holder).states.push(isOpen(select) ? "floats" : "hidden");
     }
   }
 
