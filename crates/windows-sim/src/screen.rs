@@ -42,7 +42,8 @@ impl State {
     fn frame(&self, window: &FakeWindow) -> NativeWindow {
         let bit = |holds: bool, bit| if holds { bit } else { 0 };
         let bounds = if window.minimized { Rect::new(-32000, -32000, 160, 28) } else { window.bounds };
-        let class = if window.owner.is_some() { "#32770" } else { "MainWindow" };
+        let main = self.quirks.class.as_deref().unwrap_or("MainWindow");
+        let class = if window.owner.is_some() { "#32770" } else { main };
         let (pid, class) =
             if self.quirks.hosted { (FRAME_HOST, "ApplicationFrameWindow") } else { (window.pid, class) };
         NativeWindow {

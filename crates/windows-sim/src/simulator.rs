@@ -31,10 +31,12 @@ impl Simulator {
         state
     }
 
-    /// The commands of [`computer_use_fake::World::script`], and `lock`, `elevate` and `host`.
+    /// The commands of [`computer_use_fake::World::script`], and `lock`, `elevate`, `host` and `class`.
     pub fn script(&self, pid: Pid, command: &str) -> Result<Value> {
         let (mut state, mut answer) = (self.state(), Ok(Value::Null));
-        match serde_json::from_str::<Value>(command).unwrap_or_default()["op"].as_str() {
+        let fields: Value = serde_json::from_str(command).unwrap_or_default();
+        match fields["op"].as_str() {
+            Some("class") => state.quirks.class = fields["name"].as_str().map(str::to_owned),
             Some("lock") => state.locked = true,
             Some("elevate") => state.quirks.elevated = true,
             Some("host") => state.quirks.hosted = true,

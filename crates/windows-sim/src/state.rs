@@ -37,6 +37,8 @@ pub struct Quirks {
     pub menu_is_open_elsewhere: bool,
     pub prints_black: bool,
     pub stretched: bool,
+    /// Of main windows, in place of `MainWindow`.
+    pub class: Option<String>,
 }
 
 #[derive(Default)]

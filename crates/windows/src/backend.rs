@@ -106,6 +106,10 @@ impl Backend for WindowsBackend {
         false
     }
 
+    fn lasting_id(&self, element: &Handle) -> Option<String> {
+        Some(format!("{:?}", element.native::<Placed>().id))
+    }
+
     fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>> {
         let field: &Placed = field.native();
         let uia = self.uia(field.place.pid, deadline);

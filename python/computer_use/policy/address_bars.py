@@ -28,9 +28,11 @@ class AddressBars(Config):
             return True  # The rest would go to whatever has the focus next.
         if not self._is_one(facts, in_explorer) or facts.key in _HARMLESS_KEYS:
             return False
+        held = "" if facts.element is None or facts.replaces else facts.element.value
         if facts.action == "type":
-            return not _is_folder((facts.text or "").removesuffix("\n"))
-        return not (facts.key == "enter" and facts.element and _is_folder(facts.element.value))
+            typed = (facts.text or "").removesuffix("\n")
+            return not all(map(_is_folder, [typed, held] if held else [typed]))
+        return not (facts.key == "enter" and _is_folder(held))
 
     def _is_one(self, facts: Facts, in_explorer: bool) -> bool:
         element = facts.element

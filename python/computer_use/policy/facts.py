@@ -65,6 +65,8 @@ class Facts:
     operation: str | None = None
     key: str | None = None
     text: str | None = None
+    #: The text takes the place of all that the field holds.
+    replaces: bool = False
     path: Path | None = None
     #: The page's address, or the one that would be opened. In a browser, `None` is one that cannot be read.
     url: str | None = None

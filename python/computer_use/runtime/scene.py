@@ -112,6 +112,7 @@ def facts_of(context: Context, request: Request, app: AppFacts, title: str | Non
         window=title,
         key=context.adapter.spell_chord(request.key) if isinstance(request, Key) else None,
         text=request.text if isinstance(request, Type) else None,
+        replaces=isinstance(request, Type) and request.replace,
         operation=getattr(request, "operation", None),
     )
 

@@ -78,7 +78,7 @@ def test_what_is_bigger_than_the_pipe_passes_and_nonsense_does_no_harm(cli):
         with connect() as connection:
             connection.sendall(nonsense)
     with connect() as connection:
-        pipe.send_request(connection, wire.encode_request(["observe", "--fake", "--app", "x" * 300_000]))
+        pipe.send_request(connection, wire.encode_request(["version", "x" * 300_000]))
         answer = b"".join(iter(lambda: connection.recv(1 << 12), b""))
     assert answer.startswith(wire.ACCEPTED + wire.DONE) and answer.count(b"x") >= 300_000
     assert daemon(cli) == pid
