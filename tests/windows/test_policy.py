@@ -107,6 +107,7 @@ def test_the_taskbar_is_not_explorer_and_takes_no_keys(pc):
     assert refusal(app.find("Command Prompt").click) == "blocked.self.terminal"
     with fails_with("TARGET_NOT_FOUND"):
         pc.app("Explorer").observe()
+    assert pc.app("Taskbar").observe().target.pid == fixture.pid
     assert fixture.events() == []
 
 

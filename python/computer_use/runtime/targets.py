@@ -71,11 +71,24 @@ def _candidates(context: Context, request: Targeted, windows: list[Window]) -> l
         named = {(w.pid, w.id) for w, app in identity.running(context, windows) if app.answers_to(name)}
         windows = [window for window in windows if (window.pid, window.id) in named]
         windows = _by_first_adapter(context, name, windows)
+    if context.adapter.system == "windows" and request.window is None:
+        windows = _apart_from_shell(context, request, windows)
     if request.window_title is not None:
         wanted = request.window_title.casefold()
         whole = [window for window in windows if window.title.casefold() == wanted]
         windows = whole or [window for window in windows if wanted in window.title.casefold()]
     return windows
+
+
+def _apart_from_shell(context: Context, request: Targeted, windows: list[Window]) -> list[Window]:
+    """The taskbar, which is always in front, has the pid and the names of Explorer's folder windows."""
+    meant = context.registry.named(request.app) if request.app else None
+    apps = [
+        window
+        for window, app in identity.running(context, windows)
+        if not context.policy.is_shell(app.facts) or (meant is not None and app.app_id == meant.app_id)
+    ]
+    return apps if apps or meant else windows
 
 
 def _by_first_adapter(context: Context, name: str, windows: list[Window]) -> list[Window]:
