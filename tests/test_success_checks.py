@@ -47,6 +47,7 @@ def test_elements_are_checked_by_value_state_and_absence(fake, check):
 def test_files_are_read_as_editors_save_them(check, tmp_path, encoding):
     (tmp_path / "note.txt").write_bytes("héllo\r\nthere\r\n".encode(encoding))
     assert check(file={"path": "note.txt", "equals": "héllo\nthere"}).passed
+    assert check(file={"path": "note.txt", "contains": "he\u0301llo\r\n"}).passed
     assert check(file={"path": "note.txt", "contains": "there"}).passed
     missed = check(file={"path": "note.txt", "contains": "bye"})
     assert not missed.passed and "there" not in missed.detail

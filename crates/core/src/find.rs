@@ -190,10 +190,23 @@ impl Snapshot {
             (purpose.fit(element), reachable(index), query.nth.is_none().then_some(ready))
         };
         let mut matches = self.matches(query);
+        if purpose == Purpose::Type {
+            matches = matches.into_iter().map(|index| self.field_of(index)).collect();
+            matches.sort_unstable();
+            matches.dedup();
+        }
         matches.retain(|&index| purpose.admits(self, index));
         let best = matches.iter().map(rank).max();
         matches.retain(|index| Some(rank(index)) == best);
         query.pick_nth(self.innermost(&matches))
+    }
+
+    /// An editable combo box may have the name, and a field inside it the text.
+    fn field_of(&self, index: usize) -> usize {
+        let element = &self.elements[index];
+        let is_field = |&at: &usize| self.elements[at].role == Role::Textbox && self.elements[at].is_shown();
+        let holds_field = element.role == Role::Combobox && !element.takes_text();
+        holds_field.then(|| self.subtree(index).find(is_field)).flatten().unwrap_or(index)
     }
 
     fn require_finished(&self, query: &Query) -> Result<()> {

@@ -3,6 +3,7 @@
 import codecs
 import re
 import time
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -101,10 +102,10 @@ def _of_window(context: Context, check: SuccessCheck, target: Observe, wait: flo
 
 def _text_shows(wanted: str, shown: str) -> CheckOutcome:
     """A number is never cut: "Count: 1" is not in "Count: 12", nor in "Count: 1.5"."""
-    words = plain(wanted)
+    words = plain(_composed(wanted))
     before = r"(?<!\d)(?<!\d[.,])" if words[:1].isdigit() else ""
     after = r"(?![.,]?\d)" if words[-1:].isdigit() else ""
-    if words and re.search(before + re.escape(words) + after, plain(shown)):
+    if words and re.search(before + re.escape(words) + after, plain(_composed(shown))):
         return CheckOutcome(True, "It shows.")
     return CheckOutcome(False, f"It does not show. The window reads {_quoted(shown)}.")
 
@@ -125,7 +126,7 @@ def _element_shows(check: ElementCheck, seen: Observation, whole: Observation | 
 
 
 def _fits(check: ElementCheck, element: Element) -> bool:
-    return check.value in (None, element.value) and all(
+    return (check.value is None or _composed(check.value) == _composed(element.value)) and all(
         _OPPOSITES[state] not in element.states if state in _OPPOSITES else state in element.states
         for state in check.state
     )
@@ -167,11 +168,17 @@ def _file_holds(check: FileCheck, path: Path, may_quote: bool, masked: Callable[
     except OSError as error:
         return CheckOutcome(False, f"{path} cannot be read: {error.strerror}.")
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace").replace("\r\n", "\n")
+    text = content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    text = _composed(text)
     # Editors differ on whether they end the last line.
-    is_equal = check.equals is None or text.removesuffix("\n") == check.equals.removesuffix("\n")
+    is_equal = check.equals is None or text.removesuffix("\n") == _composed(check.equals).removesuffix("\n")
     holds = _quoted(masked(text)) if may_quote else f"{len(content)} bytes"
-    return CheckOutcome(is_equal and (check.contains or "") in text, f"{path} holds {holds}.")
+    return CheckOutcome(is_equal and _composed(check.contains or "") in text, f"{path} holds {holds}.")
+
+
+def _composed(text: str) -> str:
+    """Without the differences that nobody can see."""
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n")
 
 
 def _quoted(text: str) -> str:

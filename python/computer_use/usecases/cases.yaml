@@ -203,8 +203,8 @@
     - open file ${tmp}/pond.txt
     - choose menu Search > Find and Replace
     - wait for Replace with
-    - type: {role: textbox, within: Search for, text: goose, replace: true}
-    - type: {role: textbox, within: Replace with, text: duck, replace: true}
+    - type goose into Search for
+    - type duck into Replace with
     - check checkbox named Replace all in
     - click button named Replace All
     - click button named Close
@@ -260,7 +260,7 @@
   files: {work/: ""}
   steps:
     - open: {path: "${tmp}/work"}
-    - press key ctrl+shift+n
+    - choose menu File > Create New > Folder
     - wait: {role: dialog}
     - type: {role: textbox, text: Reports 2, replace: true, submit: true}
   success:

@@ -27,6 +27,7 @@ pub(crate) struct Peer {
     pub pid: Pid,
     pub root: Address,
     pub toolkit: Toolkit,
+    pub is_gtk2: bool,
     /// Its own socket if it has one, then the bus.
     lanes: Vec<Arc<Lane>>,
     /// Whether `Cache.GetItems` is cheaper for it than asking node by node.
@@ -133,6 +134,7 @@ impl Bus {
             pid,
             root,
             toolkit,
+            is_gtk2: name.is_some_and(|name| name.eq_ignore_ascii_case("gail")),
             lanes,
             bulk_pays,
             woken: false.into(),

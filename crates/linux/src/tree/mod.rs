@@ -4,6 +4,7 @@ mod bulk;
 mod children;
 mod combobox;
 mod geometry;
+mod gtk2;
 mod gtk4;
 mod icons;
 mod names;
@@ -57,7 +58,7 @@ struct Pass {
     slots: RefCell<FxHashMap<(Address, Part), sheet::Slot>>,
     /// How far each icon view has been scrolled.
     scrolled: RefCell<FxHashMap<Address, Point>>,
-    /// The windows of GTK 4's open popovers that have yet to be met in the tree, oldest first.
+    /// The windows of GTK 2's open menus, or of GTK 4's popovers that have yet to be met, oldest first.
     popups: RefCell<Vec<Rect>>,
     bulk_items: Cell<usize>,
     nodes_read: usize,
@@ -129,11 +130,17 @@ impl Reader for TreeReader<'_> {
 
     fn read(&mut self, handles: &[Handle]) -> Result<Vec<Option<Node>>> {
         let Some(first) = handles.first() else { return Ok(Vec::new()) };
-        let pass = self.pass.get_or_insert_with(|| {
-            let mut pass = Pass::new(first.native::<Object>().peer.clone(), self.scope, self.deadline);
-            pass.sieve = self.sieve.clone();
-            pass
-        });
+        let pass = match &mut self.pass {
+            Some(pass) => pass,
+            none => {
+                let mut pass = Pass::new(first.native::<Object>().peer.clone(), self.scope, self.deadline);
+                pass.sieve = self.sieve.clone();
+                if pass.peer.is_gtk2 {
+                    pass.note_popups(self.backend)?;
+                }
+                none.insert(pass)
+            }
+        };
         // A bulk read leaves out a table's cells, so they say nothing about whether it pays.
         pass.nodes_read +=
             handles.iter().filter(|handle| handle.native::<Object>().part == Part::Whole).count();

@@ -37,6 +37,7 @@ impl Pass {
         if native.contains(NativeStates::DEFUNCT) {
             return None;
         }
+        let native = native | self.unsaid_menu_states(object, &address, (native, native_role)).await;
         let role = roles::role(native_role, &object.context);
         let reading = Reading { object, address, native_role, native, role };
         let mut presence = self.presence(&reading);

@@ -72,9 +72,8 @@ impl Pass {
             self.wake(backend, &top.address)?;
             roots.push(self.root(top, space, Some(window)));
         }
-        if let Some(display) = display.as_ref().filter(|_| self.peer.toolkit == Toolkit::Gtk4) {
-            let own = display.popups()?.into_iter().filter(|popup| popup.pid == self.peer.pid);
-            self.popups.replace(own.map(|popup| popup.bounds).collect());
+        if self.peer.toolkit == Toolkit::Gtk4 || self.peer.is_gtk2 {
+            self.note_popups(backend)?;
         }
         if !roots.is_empty() && !tops.is_empty() {
             // Chromium says that pop-ups are showing when they are not, so X has the last word.
@@ -88,6 +87,14 @@ impl Pass {
             roots.extend(tops.into_iter().filter(is_up).map(|top| self.root(top, space, None)));
         }
         Ok(roots)
+    }
+
+    pub(super) fn note_popups(&self, backend: &LinuxBackend) -> Result<()> {
+        if let Some(display) = backend.display_unless_wayland()? {
+            let own = display.popups()?.into_iter().filter(|popup| popup.pid == self.peer.pid);
+            self.popups.replace(own.map(|popup| popup.bounds).collect());
+        }
+        Ok(())
     }
 
     fn root(&self, top: TopLevel, space: Space, window: Option<&Window>) -> Root {

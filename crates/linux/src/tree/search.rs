@@ -146,8 +146,7 @@ impl Pass {
             Some(names)
         };
         // GTK 2 goes through every cell that it has made to make another, so all columns would take minutes.
-        let toolkit = pipeline.get::<String>(&self.peer.root, "Application.ToolkitName").await;
-        let is_slow = toolkit.is_some_and(|name| name.eq_ignore_ascii_case("gail")) && rows > SLOW_ROWS;
+        let is_slow = self.peer.is_gtk2 && rows > SLOW_ROWS;
         let (mut kept, mut is_met) = (BTreeSet::new(), false);
         let all: Vec<_> = (0..rows).collect();
         for column in 0..columns {
