@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
@@ -56,9 +57,11 @@ def test_files_are_read_as_editors_save_them(check, tmp_path, encoding):
     assert not check(file="other.txt").passed
 
 
-def test_a_pipe_is_not_read(check):
+def test_what_is_no_file_fails_the_check(check):
     os.mkfifo("pipe")
     assert not check(file={"path": "pipe", "contains": "x"}).passed
+    Path("loop").symlink_to("loop")
+    assert not check(file="loop").passed and not check(file="~nobody-at-all/a").passed
 
 
 def test_checks_are_guarded(fake, check, tmp_path):

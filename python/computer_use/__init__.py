@@ -5,7 +5,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from computer_use.adapters.plugin import Adapter
     from computer_use.api import App, Computer, Locator
-    from computer_use.api.cases import list_cases
+    from computer_use.api.cases import dry_run_cases, list_cases
     from computer_use.api.traces import export_trace, list_traces, read_trace, verify_trace, view_trace
     from computer_use.protocol.elements import Element
     from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -25,6 +25,7 @@ __all__ = [
     "Locator",
     "Observation",
     "Picture",
+    "dry_run_cases",
     "export_trace",
     "list_cases",
     "list_traces",

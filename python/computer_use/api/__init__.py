@@ -3,7 +3,7 @@
 from computer_use.adapters import VERSION
 from computer_use.adapters.plugin import Adapter
 from computer_use.api.app import App, Locator
-from computer_use.api.cases import list_cases
+from computer_use.api.cases import dry_run_cases, list_cases
 from computer_use.api.computer import Computer
 from computer_use.api.traces import export_trace, list_traces, read_trace, verify_trace, view_trace
 from computer_use.protocol.elements import Element
@@ -24,6 +24,7 @@ __all__ = [
     "Locator",
     "Observation",
     "Picture",
+    "dry_run_cases",
     "export_trace",
     "list_cases",
     "list_traces",

@@ -5,16 +5,14 @@ from pathlib import Path
 
 import click
 
-from computer_use import places
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
 from computer_use.cli.trace_commands import chosen_trace, trace, which_trace
 from computer_use.cli.tree import Group
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.runtime.context import Context, state_folder
-from computer_use.runtime.session import Desktop
 from computer_use.trace import new_trace_id
-from computer_use.usecases import Case, Catalog, outputs, runner, texts
+from computer_use.usecases import Case, Catalog, outputs, planning, runner, texts
 
 usecases = Group("usecases", "usecases", [], help="List, check and run use cases: steps with success checks.")
 
@@ -42,15 +40,6 @@ def _chosen(invocation: Invocation, ids: tuple[str, ...], every: bool, file: str
     return _catalog(invocation, file).chosen(ids)
 
 
-def _without_desktop(invocation: Invocation) -> Context:
-    """For policy and the names of keys. It starts no daemon, and writes no trace."""
-    caller, policy = invocation.caller, invocation.options.get("policy")
-    desktop = Desktop.open(True, caller.environ)
-    return Context(
-        desktop, desktop.session(state_folder(caller), new_trace_id()), caller, policy and Path(policy)
-    )
-
-
 @usecases.define("list", "usecases.list", _from_file())
 def list_cases(invocation: Invocation, cases: str | None) -> Reply:
     """List the cases."""
@@ -68,16 +57,8 @@ def list_cases(invocation: Invocation, cases: str | None) -> Reply:
 @usecases.define("dry-run", "usecases.dry-run", *_which())
 def dry_run(invocation: Invocation, ids: tuple[str, ...], every: bool, cases: str | None) -> Reply:
     """Check cases and show their steps. Nothing is done, and no desktop is needed."""
-    here, context = "fake" if invocation.options.get("fake") else places.SYSTEM, _without_desktop(invocation)
-    planned = [
-        case.on(here if here in case.variants or case.steps else next(iter(case.variants), here))
-        for case in _chosen(invocation, ids, every, cases)
-    ]
-    for case in planned:
-        try:
-            runner.require_sound(context, case)
-        except ComputerUseError as error:
-            raise ComputerUseError(error.code, f"{case.id}: {error.message}", {"case": case.id}) from None
+    chosen = _chosen(invocation, ids, every, cases)
+    planned = planning.plan(invocation.caller, chosen, fake=bool(invocation.options.get("fake")))
     return Reply(
         lambda: {"cases": [case.model_dump(mode="json", exclude_defaults=True) for case in planned]},
         lambda: "\n".join(map(texts.plan, planned)),
@@ -137,7 +118,8 @@ def export_trace(
     data = {"traceId": path.stem, "caseId": case_id or path.stem, "yaml": text}
     if out is None:
         return Reply(lambda: data, text.rstrip)
-    file = outputs.writable(_without_desktop(invocation), out)
+    policy = invocation.options.get("policy")
+    file = outputs.writable(planning.without_desktop(invocation.caller, policy and Path(policy)), out)
     if not force and file.exists() and file.stat().st_size:
         raise ComputerUseError(
             ErrorCode.INVALID_ACTION_INPUT, f"{file} exists. Name another, or add --force."

@@ -1,6 +1,7 @@
 """Finds out whether a success check holds, by a fresh look or by reading the file."""
 
 import codecs
+import os
 import re
 import time
 import unicodedata
@@ -139,14 +140,14 @@ def _described(element: Element) -> str:
 
 
 def _of_file(context: Context, check: FileCheck, wait: float, own_folder: Path | None) -> CheckOutcome:
-    named = context.caller.cwd / Path(check.path).expanduser()
+    named = context.caller.cwd / os.path.expanduser(check.path)  # noqa: PTH111 (it must not raise)
     with Step(context, "check.file") as step:
         judged: Path | None = None
 
         def attempt() -> CheckOutcome:
             nonlocal judged
             # A link may be made while we wait.
-            if (path := named.resolve()) != judged:
+            if (path := Path(os.path.realpath(named))) != judged:
                 facts = Facts("text", NO_APP, path=path, also=("open",), incidental=True)
                 step.require(context.policy.decide(facts))
                 judged = path

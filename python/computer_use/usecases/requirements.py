@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from importlib.util import find_spec
 
+from computer_use.adapters.browser.programs import installed_browser
 from computer_use.adapters.launch import launcher_for
-from computer_use.protocol.requests import Open, Request
+from computer_use.protocol.requests import BROWSER, Open, Request
 from computer_use.runtime import identity
 from computer_use.runtime.context import Context
 from computer_use.usecases.cases import Case
@@ -36,6 +37,8 @@ def _reasons(context: Context, case: Case, requests: list[Request]) -> Iterator[
     for extra in requires.extra:
         if not all(map(find_spec, _MODULES[extra])):
             yield f'It needs the {extra} extra. Run `pip install "computer-use-harness[{extra}]"`.'
+    if "browser" in requires.extra and not _has_browser(context):
+        yield "Neither Chrome nor Chromium is installed."
     if requires.permission or requires.without_permission:
         lacking = {check.name: check.detail for check in context.adapter.checks() if check.status != "passed"}
         for permission in requires.permission:
@@ -55,6 +58,10 @@ def _real_apps(context: Context, case: Case, requests: list[Request]) -> Iterato
     opened = (request for request in requests if isinstance(request, Open))
     if any(request.path or request.url or request.cdp for request in opened):
         yield "It opens a file or a page, which takes a real app. Run it without --fake."
+
+
+def _has_browser(context: Context) -> bool:
+    return bool(installed_browser(context.caller.environ) or identity.of_name(context, BROWSER).installed)
 
 
 def _is_installed(context: Context, name: str) -> bool:

@@ -7,10 +7,8 @@ from functools import partial
 from secrets import token_hex
 from typing import Any
 
-from computer_use.adapters.native import check_names
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Request
-from computer_use.protocol.steps import needs_target
 from computer_use.runtime import secrets
 from computer_use.runtime.context import Context
 from computer_use.usecases import texts
@@ -18,6 +16,7 @@ from computer_use.usecases.attempt import Attempt
 from computer_use.usecases.cases import Case
 from computer_use.usecases.own_apps import InUse, OwnApps
 from computer_use.usecases.placeholders import sample
+from computer_use.usecases.planning import require_sound
 from computer_use.usecases.requirements import platform_of, unmet
 from computer_use.usecases.results import CaseResult, CheckResult, Problem, Report, StepResult
 from computer_use.usecases.workspace import placeholders_of, prepared
@@ -48,32 +47,6 @@ def run_cases(
 
 def _announce(tell: Progress, heading: str, doing: str) -> None:
     tell(f"{heading} {doing}", False)
-
-
-def require_sound(context: Context, case: Case) -> None:
-    """Raises for what would make the case fail on any desktop."""
-    if not case.success:
-        raise ComputerUseError(ErrorCode.INVALID_CONFIG, "It has no check, so it cannot pass. Add `success`.")
-    has_target = bool(case.target.as_json())
-    for number, step in enumerate(case.steps, 1):
-        try:
-            if request := step.request(sample):
-                check_names(context.adapter, request)
-                has_target |= step.kind == "open"
-                if (
-                    needs_target(request)
-                    and not has_target
-                    and step.kind not in ("screenshot", "navigate", "tabs")
-                ):
-                    raise _no_target()
-        except ComputerUseError as error:
-            raise ComputerUseError(error.code, f"Step {number}: {error.message}", {"step": number}) from None
-    if not has_target and any(check.text or check.element for check in case.success):
-        raise _no_target()
-
-
-def _no_target() -> ComputerUseError:
-    return ComputerUseError(ErrorCode.MISSING_APP_NAME, "Say which app: give the case a `target`.")
 
 
 class _Run:
