@@ -82,7 +82,7 @@ def test_no_route_reaches_a_guarded_control(guarded, backend, code):
     outcomes, wanted = {}, {}
     for route, act in routes(fixture, app, name).items():
         is_told = route not in SILENT.get(backend, ())
-        if not is_told and (code == "CONFIRMATION_REQUIRED" or backend in ("gtk3", "chromium")):
+        if not is_told and backend == "chromium":
             continue  # docs/security.md states this limit.
         wanted[route] = (code if is_told else "CONFIRMATION_REQUIRED", rule, "no")
         try:

@@ -8,7 +8,7 @@ from PIL import Image
 
 from computer_use.adapters.ocr import changes
 from computer_use.runtime.ocr import read_drawn
-from tests.checks import eventually
+from tests.checks import eventually, fails_with, names
 
 CANVAS = Path(__file__).parents[1] / "fixtures" / "canvas.tcl"
 LABELS = ["File", "Edit", "View", "Help", "Launch rocket", "Abort mission", "total due 42.50", "Ready"]
@@ -77,3 +77,13 @@ def test_a_label_is_clicked_by_ref_by_keyword_and_by_a_scaled_pictures_pixels(cl
     recorded = [file for file in trace.with_suffix("").iterdir() if file.stem != shot["id"]]
     assert {Image.open(file).size for file in recorded} == {(640, 400)}
     assert all(file.name in trace.read_text("utf-8") for file in recorded)
+
+
+def test_drawn_text_that_pays_needs_confirmation(computer, start, tmp_path):
+    log, script = tmp_path / "clicked", tmp_path / "pay.tcl"
+    script.write_text(CANVAS.read_text().replace("Abort mission", "Pay now"))
+    app = computer.app(pid=start("wish", script, log))
+    eventually(lambda: "Pay now" in names(app.observe(ocr=True).elements), 60)
+    with fails_with("CONFIRMATION_REQUIRED"):
+        app.find("Pay now").click(ocr=True)
+    assert log.read_text() == ""

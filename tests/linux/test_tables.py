@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.checks import eventually, fails_with
+from tests.linux.conftest import end
 from tests.real_apps import CHROMIUM_FLAGS
 
 TABLE_APP = Path(__file__).parents[1] / "fixtures/table_app.py"
@@ -88,3 +89,21 @@ def test_a_file_manager_selects_row_1500_of_2000(open_app, tmp_path, view):
     app.type("chosen", replace=True, submit=True)
     eventually((folder / "chosen").exists)
     assert not (folder / "file-1500.txt").exists()
+
+
+def test_a_search_that_scrolled_is_one_command_and_is_replayed(cli, start, computer, tmp_path):
+    (rows := tmp_path / "rows.json").write_text(
+        json.dumps([["Name"], *([f"Item {n}"] for n in range(1, 301))])
+    )
+    command = ("/usr/bin/python3", TABLE_APP, "gtk4", rows)
+    pid = start(*command)
+    computer.app(pid=pid).wait("Item 1", timeout_ms=20_000)
+    cli.data("click", "--pid", pid, "--keyword", "Item 260")
+    last = cli.data("trace", "--last")
+    kinds = [event["run"]["action"]["kind"] for event in last["events"] if event["kind"] == "run"]
+    assert (kinds[0], set(kinds[1:])) == ("click", {"scroll"})
+    end(pid)
+    eventually(lambda: "Selected 260" not in titles(computer))
+    start(*command)
+    cli.data("trace", "replay", last["traceId"])
+    eventually(lambda: "Selected 260" in titles(computer))

@@ -140,18 +140,20 @@ impl Snapshot {
         };
         let matches = range.filter(|&index| {
             let element = &self.elements[index];
-            query.role.is_none_or(|role| role == element.role)
-                && !query.except.contains(&element.id)
+            query.role.is_none_or(|role| {
+                role == element.role
+                    || role == Role::Checkbox && element.role.is_item() && element.inner.toggles
+            }) && !query.except.contains(&element.id)
                 && keyword.as_ref().is_none_or(|k| k.matches(element))
         });
         match &query.within {
-            Some(text) => self.nearest_to(text, matches),
+            Some(text) => self.nearest_to(text, query.nth.is_some() && keyword.is_none(), matches),
             None => matches.collect(),
         }
     }
 
     /// For each place where `text` shows, the matches under its nearest ancestor that has any.
-    fn nearest_to(&self, text: &str, matches: impl Iterator<Item = usize>) -> Vec<usize> {
+    fn nearest_to(&self, text: &str, counts: bool, matches: impl Iterator<Item = usize>) -> Vec<usize> {
         let (text, matches): (_, Vec<_>) = (fold(text), matches.collect());
         let under = |index: usize| {
             let range = self.subtree(index);
@@ -161,8 +163,12 @@ impl Snapshot {
         for (index, element) in self.elements.iter().enumerate() {
             if holds_phrase(&fold(&element.name), &text) || holds_phrase(&fold(&element.value), &text) {
                 // The search stops at a row: if that row has no match, another row's is the wrong one.
-                let holder =
-                    self.lineage(index).find(|&at| !under(at).is_empty() || self.elements[at].role.is_row());
+                // `nth` counts the cells of the row, and not only the one that names it.
+                let own = usize::from(counts && element.role == Role::Cell);
+                let holder = self
+                    .lineage(index)
+                    .skip(own)
+                    .find(|&at| !under(at).is_empty() || self.elements[at].role.is_row());
                 holders.extend(holder.filter(|&at| !under(at).is_empty()));
             }
         }
@@ -238,6 +244,11 @@ impl Snapshot {
             message += &format!(" {}", gap.message);
         } else if let nearest @ [_, ..] = &self.nearest_names(query)[..] {
             message += &format!(" Nearest: {}.", nearest.join(", "));
+        }
+        let is_drawn = |element: &Element| element.states.contains(States::DRAWN);
+        let opaque = self.gaps.iter().find(|gap| gap.code == crate::GapCode::OpaqueElement);
+        if let Some(gap) = opaque.filter(|_| !self.elements.iter().any(is_drawn)) {
+            message += &format!(" {}", gap.message);
         }
         Error::new(Code::ElementNotFound, message)
     }

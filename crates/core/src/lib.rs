@@ -44,6 +44,7 @@ mod stored_refs;
 mod subject;
 mod tables;
 mod turn;
+mod untold;
 mod walk;
 mod window;
 

@@ -86,7 +86,15 @@ impl Desktop {
             opaque: subject.index.is_none_or(|index| {
                 let element = &snapshot.elements[index];
                 let is_empty_window = element.role.is_window() && snapshot.subtree(index).len() == 1;
+                // Qt says nothing of a widget that is put in a cell, nor GTK of an icon.
+                let is_blank_cell = element.role == Role::Cell
+                    && element.name.is_empty()
+                    && element.value.is_empty()
+                    && !element.is_checkable()
+                    && snapshot.subtree(index).len() == 1
+                    && !snapshot.is_in_page(index);
                 element.inner.opaque
+                    || is_blank_cell
                     || element.inner.pending
                     || element.role == Role::Canvas
                     || is_empty_window

@@ -6,13 +6,15 @@ use crate::names::fold;
 use crate::{
     Action, Chord, Desktop, Element, Key, Look, Modifiers, NamedKey, Query, Result, Role, Shortcuts,
 };
-use crate::{States, Subject};
+use crate::{States, Subject, untold};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Likelihood {
     /// The toolkit tells nothing that would rule it out.
     Possible,
+    /// Nothing rules it out, and nothing else explains the key.
+    Suspected,
     /// It is one of a few.
     Likely,
     Certain,
@@ -32,18 +34,21 @@ impl Desktop {
         subject: &Subject,
         action: &Action,
     ) -> Result<Vec<(Subject, Likelihood)>> {
+        let is_keyed = matches!(action, Action::Key { .. } | Action::Type { .. });
+        let subject = &if is_keyed { subject.keyboard_part() } else { subject.clone() };
         let mut reach = Reach { desktop: self, look, subject, found: Vec::new() };
         match action {
             Action::Key { chord } => reach.keys(&[self.parse_chord(chord)?])?,
             Action::Type { text, submit, .. } => reach.text(text, *submit)?,
-            Action::Scroll { .. } | Action::Hover { .. } | Action::Reveal => {}
+            Action::Scroll { .. } => reach.options()?,
+            Action::Hover { .. } | Action::Reveal => {}
             _ => reach.pointer(action),
         }
         Ok(reach.found)
     }
 }
 
-fn is_command(chord: &Chord) -> bool {
+pub(crate) fn is_command(chord: &Chord) -> bool {
     chord.modifiers.intersects(Modifiers::CTRL | Modifiers::ALT | Modifiers::META)
         || matches!(chord.key, Some(Key::Function(_)))
 }
@@ -119,8 +124,55 @@ impl Reach<'_> {
                 self.default_button()?;
             }
         }
+        if [NamedKey::Left, NamedKey::Right, NamedKey::Up, NamedKey::Down]
+            .into_iter()
+            .any(|key| has(key).is_some())
+        {
+            self.neighbours();
+        }
+        let turns = |chord: &Chord| match chord.key {
+            Some(Key::Char(_)) => !in_field && !is_command(chord),
+            Some(Key::Named(NamedKey::Up | NamedKey::Down | NamedKey::PageUp | NamedKey::PageDown)) => {
+                !is_command(chord)
+            }
+            Some(Key::Named(NamedKey::Left | NamedKey::Right | NamedKey::Home | NamedKey::End)) => !in_field,
+            _ => false,
+        };
+        if chords.iter().any(turns) {
+            self.options()?;
+        }
         let shortcuts = chords.iter().filter(|chord| is_command(chord) || !in_field && !is_navigation(chord));
-        self.shortcuts(&shortcuts.copied().collect::<Vec<_>>())
+        self.shortcuts(&shortcuts.copied().collect::<Vec<_>>(), in_field)
+    }
+
+    /// An arrow key checks the next radio button on either side, and wraps round.
+    fn neighbours(&mut self) {
+        let (subject, elements) = (self.subject, &self.subject.snapshot.elements);
+        let Some(own) = subject.element().filter(|element| element.role == Role::Radio) else { return };
+        let is_peer = |e: &&Element| {
+            e.role == Role::Radio
+                && e.inner.window == own.inner.window
+                && !e.states.contains(States::DISABLED)
+        };
+        let peers: Vec<_> = elements.iter().filter(is_peer).map(|element| element.id).collect();
+        let Some(at) = peers.iter().position(|&id| id == own.id) else { return };
+        let beside = [1, peers.len() - 1].map(|step| peers[(at + step) % peers.len()]);
+        self.any_control(subject, Likelihood::Suspected, |e| e.id != own.id && beside.contains(&e.id));
+    }
+
+    /// Keys and the wheel change the choice of a closed combo box.
+    fn options(&mut self) -> Result<()> {
+        let combobox = self.subject.combobox();
+        let Some(combobox) = combobox.element().filter(|_| !self.is_menu_open()) else { return Ok(()) };
+        let snapshot = self.desktop.observe(self.look, crate::Scope::Everything)?;
+        let inside = snapshot.position_of(combobox.handle()).map_or(0..0, |at| snapshot.subtree(at));
+        let all = Subject { snapshot, index: None };
+        let is_option = |&at: &usize| {
+            let role = all.snapshot.elements[at].role;
+            role.is_item() || role.is_menu_item()
+        };
+        self.found.extend(inside.filter(is_option).map(|at| (all.at(Some(at)), Likelihood::Possible)));
+        Ok(())
     }
 
     fn is_menu_open(&self) -> bool {
@@ -186,7 +238,12 @@ impl Reach<'_> {
         if subject.dialog().is_some() {
             self.any_control(subject, Likelihood::Likely, |element| buttons.contains(&element.id));
         } else if self.shortcuts_of(&first)?.contains(&None) {
-            self.any_control(subject, Likelihood::Possible, is_button);
+            let in_field = subject.element().is_some_and(Element::takes_text);
+            self.any_control(
+                subject,
+                if in_field { Likelihood::Suspected } else { Likelihood::Possible },
+                is_button,
+            );
         }
         Ok(())
     }
@@ -196,12 +253,13 @@ impl Reach<'_> {
         self.desktop.backend.shortcuts(&handles, self.look.deadline())
     }
 
-    fn shortcuts(&mut self, chords: &[Chord]) -> Result<()> {
+    fn shortcuts(&mut self, chords: &[Chord], in_field: bool) -> Result<()> {
         if chords.is_empty() {
             return Ok(());
         }
         let has_alt = chords.iter().any(|chord| chord.modifiers.contains(Modifiers::ALT));
         let (visible, all) = (self.subject.clone(), self.with_unseen_controls(has_alt && self.is_in_page())?);
+        let (mut doubts, mut is_claimed) = (Vec::new(), false);
         for within in [&visible, &all] {
             let (elements, reachable) = (&within.snapshot.elements, within.snapshot.reachable());
             let is_new = |element: &Element| std::ptr::eq(within, &visible) == element.is_shown();
@@ -213,10 +271,24 @@ impl Reach<'_> {
             for (&index, shortcuts) in indexes.iter().zip(shortcuts) {
                 let answers =
                     chords.iter().filter_map(|&chord| answers(&elements[index], shortcuts.as_ref(), chord));
+                let control = within.at(Some(index));
                 if let Some(likelihood) = answers.max() {
-                    self.press(&within.at(Some(index)), likelihood);
+                    is_claimed |= likelihood == Likelihood::Certain;
+                    self.press(&control, likelihood);
                 }
+                // A page handles its own keys, and most chords there are the browser's.
+                let is_native = control.nearest(|element| element.role == Role::Document).is_none();
+                let unusual = chords.iter().filter(|&&chord| !untold::is_editing(chord, in_field));
+                let doubt = unusual.filter_map(|&chord| {
+                    let known = shortcuts.as_ref();
+                    let doubt = untold::may_answer(&elements[index], known, chord).filter(|_| is_native);
+                    doubt.or((known.is_none() && is_command(&chord)).then_some(Likelihood::Possible))
+                });
+                doubts.extend(doubt.max().map(|likelihood| (control, likelihood)));
             }
+        }
+        for (control, likelihood) in doubts.into_iter().filter(|_| !is_claimed) {
+            self.press(&control, likelihood);
         }
         Ok(())
     }
@@ -253,5 +325,5 @@ fn answers(control: &Element, known: Option<&Shortcuts>, chord: Chord) -> Option
             _ => {}
         }
     }
-    (known.is_none() && is_command(&chord)).then_some(Likelihood::Possible)
+    None
 }

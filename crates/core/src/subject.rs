@@ -55,6 +55,14 @@ impl Subject {
         self.at(self.nearest(|element| element.role == Role::Combobox))
     }
 
+    /// Where keys go. A combo box that can be edited keeps its text in a field of its own.
+    pub(crate) fn keyboard_part(&self) -> Self {
+        let elements = &self.snapshot.elements;
+        let combobox = self.index.filter(|&at| elements[at].role == Role::Combobox);
+        let is_field = |&at: &usize| elements[at].role == Role::Textbox && elements[at].is_shown();
+        self.at(combobox.and_then(|at| self.snapshot.children(at).find(is_field)).or(self.index))
+    }
+
     /// Whether this combo box, as `now` has it, shows `option` as its choice. `None` if it has gone.
     pub fn shows_choice(&self, now: &Snapshot, option: &str) -> Option<bool> {
         let (index, option) = (now.position_of(self.element()?.handle())?, fold(option));
@@ -70,7 +78,12 @@ impl Subject {
             .element()
             .ok_or_else(|| Error::new(Code::InvalidActionInput, "Name an element or a point."))?;
         let is_wrapper = element.role.is_pressable();
-        self.point_avoiding(|inside| inside.role.is_control() && !is_wrapper)
+        let is_control = |inside: &Element| inside.role.is_control() && !is_wrapper;
+        let is_blank = |inside: &Element| inside.role == Role::Cell && inside.name.is_empty();
+        self.point_avoiding(|inside| {
+            is_control(inside) || is_blank(inside) || inside.inner.toggles && !is_wrapper
+        })
+        .or_else(|_| self.point_avoiding(is_control))
     }
 
     /// A point where the wheel scrolls this element, and does not turn a dial or scroll something inside it.

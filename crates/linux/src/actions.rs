@@ -240,8 +240,18 @@ impl Performer<'_> {
                     return None;
                 }
                 self.sent.set(Some("EditableText.InsertText"));
-                text::edit(peer, pipeline, address, old, range, text).await.map(|()| true)
+                text::edit(peer, pipeline, address, old, range, text).await?;
+                self.commit_number().await;
+                Some(true)
             }
         }
+    }
+
+    /// GTK takes a spin button's text for its value only as the focus leaves, and this route gives it no focus.
+    async fn commit_number(&self) -> Option<bool> {
+        let (peer, pipeline, address) = (&*self.object.peer, &self.pipeline, &self.address);
+        (self.role == Role::SpinButton && peer.toolkit != Toolkit::Qt).then_some(())?;
+        let number: f64 = text::state(peer, pipeline, address).await?.text.trim().parse().ok()?;
+        pipeline.set(address, "Value.CurrentValue", number.into()).await
     }
 }

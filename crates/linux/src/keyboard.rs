@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use computer_use_core::{Chord, Code, Deadline, Error, Key, Modifiers, Window};
+use computer_use_core::{Chord, Code, Deadline, Error, Key, Modifiers, Point, Window};
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 use x11rb::protocol::xkb::KeySymMap;
-use x11rb::protocol::xproto::Keycode;
+use x11rb::protocol::xproto::{KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode};
 use x11rb::x11_utils::Serialize;
 use xkeysym::Keysym;
 
+use crate::capture::holding_still;
 use crate::held::Changes;
 use crate::input::Gesture;
 use crate::keymap::{Keymap, Stroke, assign, key_at, key_with, symbol, us_position};
@@ -17,6 +18,7 @@ use crate::x11::{Display, XResult};
 
 /// A key that sets off a long job must not hold up its own result.
 const LAST_KEYS_READ_WITHIN: Duration = Duration::from_millis(100);
+const ALT_READ_WITHIN: Duration = Duration::from_millis(500);
 
 /// The window that may not yet have read the last keys that it was sent.
 #[derive(Default)]
@@ -61,7 +63,41 @@ impl Gesture<'_> {
             keys = keys_of(&keymap, chord.modifiers, stroke)?;
         }
         // A menu holds the keyboard for whichever of the app's windows opened it.
-        self.press(&mut changes, &[keys], || self.display.app_has_keyboard(self.window.pid))
+        let has_keyboard = || self.display.app_has_keyboard(self.window.pid);
+        let is_mnemonic = chord.modifiers == Modifiers::ALT && matches!(chord.key, Some(Key::Char(_)));
+        if is_mnemonic && self.display.answers_pings(self.window)? {
+            return self.mnemonic(&mut changes, &keys, has_keyboard);
+        }
+        self.press(&mut changes, &[keys], has_keyboard)
+    }
+
+    /// Qt runs a shortcut ahead of the keys that came with it, and then takes Alt for a wish to close the menu.
+    fn mnemonic(
+        &self,
+        changes: &mut Changes,
+        keys: &[Keycode],
+        has_keyboard: impl Fn() -> XResult<bool>,
+    ) -> XResult<()> {
+        let (display, (held, letter)) = (self.display, keys.split_at(keys.len() - 1));
+        let emit = |kind| held.iter().try_for_each(|&code| display.emit(kind, code, Point::default()));
+        let require_keyboard = || if has_keyboard()? { Ok(()) } else { Err(Error::focus_lost().into()) };
+        let mut locks = 0;
+        self.alone(|found| {
+            require_keyboard()?;
+            locks = found;
+            changes.pressed.extend(held);
+            changes.write(display).and_then(|()| emit(KEY_PRESS_EVENT))
+        })?;
+        // Between two answers, its event loop has been all the way round.
+        let _ = (0..2).all(|_| display.wait_until_read(self.window, ALT_READ_WITHIN).unwrap_or(false));
+        holding_still(display, || {
+            self.noting(changes, locks, keys, || {
+                let tapped = require_keyboard().and_then(|()| self.holding(letter, || Ok(())));
+                emit(KEY_RELEASE_EVENT).and(tapped)
+            })
+        })?;
+        *display.unread.0.lock() = Some(self.window.clone());
+        Ok(())
     }
 
     /// Chromium knows a shortcut by where its key is, and other toolkits by the symbol, so both must be right.

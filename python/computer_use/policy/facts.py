@@ -51,7 +51,7 @@ class Facts:
     #: The other commands that would have this same effect.
     also: tuple[str, ...] = ()
     #: How sure it is that the action would press the element.
-    likelihood: Literal["certain", "likely", "possible"] = "certain"
+    likelihood: Literal["certain", "likely", "suspected", "possible"] = "certain"
     #: It is only around what is pressed, so a rule can forbid it and the default does not.
     incidental: bool = False
     #: The texts of the items that it would open, as a double click or Enter does.

@@ -106,13 +106,15 @@ class Policy:
             return refusal
         # The built-in rules would otherwise ask about every chord in an app that does not tell its shortcuts.
         decisions = [] if facts.likelihood == "possible" else [*self._built_in(facts)]
+        if facts.likelihood == "suspected":
+            decisions = [decision for decision in decisions if decision.status != "blocked"]
         decisions += (self._from_file(file, facts) for _, file in self.files)
         worst = max(decisions, key=_rank, default=_ALLOWED)
         if facts.likelihood == "certain" or worst.status == "allowed" or facts.element is None:
             return worst
         reason = f"The action could press {facts.element.role} {facts.element.name!r}. {worst.reason}"
         # What a person could be asked about is a doubt. A control that is close at hand is not.
-        status = "confirm-required" if facts.likelihood == "possible" else worst.status
+        status = "confirm-required" if facts.likelihood != "likely" else worst.status
         return Decision(status=status, rule_id=worst.rule_id, reason=reason)
 
     @property

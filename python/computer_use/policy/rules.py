@@ -87,7 +87,7 @@ class Rule(Config):
                 own = element and (element.role if field == "role" else element.name)
                 return [own] if own and self._globs[field].match(own) else None
             case "role" if element and "drawn" in element.states and self.effect != "allow":
-                return None
+                return [element.role] if self._globs[field].match(element.role) else None
             case "role":
                 return [element.role] if element else []
             case "name":

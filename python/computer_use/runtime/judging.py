@@ -25,9 +25,13 @@ def effects_of(scene: Scene, aimed: Aimed, gesture: Gesture) -> list[Facts]:
     if aimed.portrait.element is None and kind in ("key", "type"):
         # With no focus in sight, keys could be going to a pane that is withheld.
         own = replace(own, shielded_by=aimed.seen.snapshot.shielded_by())
-        if own.key in _ONLY_MOVE and len(aimed.seen.snapshot) > 1:
-            # A menu that has just opened has no focus, and moving into it presses nothing.
+        has_tree = all(gap.code != "NO_ACCESSIBILITY_TREE" for gap in aimed.seen.gaps)
+        if _leaves_focus_unpressed(own.key) and has_tree:
+            # A menu that has just opened has no focus, and nor has many a window.
             own = replace(own, element=Element(id="", role="window"), element_opaque=False)
+    elif own.element and own.element.role == "cell" and kind not in _PRESSES:
+        # Whatever a blank cell hides takes the focus for itself.
+        own = replace(own, element_opaque=False)
     found = [own]
     presses_enter = kind == "type" and (gesture["submit"] or "\n" in gesture["text"])
     if presses_enter:
@@ -62,6 +66,12 @@ def of_entry(scene: Scene, name: str, role: str = "menuitem") -> Facts:
         also=("click",),
         incidental=True,
     )
+
+
+def _leaves_focus_unpressed(key: str | None) -> bool:
+    """Such a key moves the focus, or is a shortcut and is judged by the controls that it could be for."""
+    *held, last = (key or "").split("+")
+    return key in _ONLY_MOVE or (bool({"ctrl", "alt", "meta"} & set(held)) and last not in ("enter", "space"))
 
 
 def _addresses(scene: Scene, aimed: Aimed, gesture: Gesture, own: Facts, *, enters: bool) -> Iterator[Facts]:

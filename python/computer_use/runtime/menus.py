@@ -39,7 +39,7 @@ def follow(act: Act, action: Menu) -> Settled:
                 ErrorCode.ELEMENT_NOT_FOUND, f"No menu is called {item!r}. For a button, use `click`."
             )
         act.guard(aimed, PRESS)
-    return act.make(aimed, PRESS)
+    return _press_entry(act, aimed, len(action.path))
 
 
 def select(act: Act, action: Select) -> Settled:
@@ -75,7 +75,17 @@ def _choose_in(act: Act, box: Aimed, name: str) -> Settled:
         passed = _open(act, box)
         entry = _entry(act, name, passed, "entry")
         act.guard(entry, PRESS)
-    return act.make(entry, PRESS, goal=goal)
+    return _press_entry(act, entry, 1, goal)
+
+
+def _press_entry(act: Act, entry: Aimed, depth: int, goal: Goal | None = None) -> Settled:
+    try:
+        return act.make(entry, PRESS, goal=goal)
+    except ComputerUseError as error:
+        if error.details.get("delivered") == "no":
+            with suppress(ComputerUseError):
+                _close(act, depth)
+        raise
 
 
 def _closed_option(act: Act, box: Aimed, query: dict[str, str]) -> Aimed | None:

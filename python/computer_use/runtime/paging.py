@@ -10,7 +10,8 @@ from computer_use.protocol.tables import Row, Table
 from computer_use.runtime.context import Context
 from computer_use.runtime.scene import Scene, require_whole
 
-Perform = Callable[[Context, Action], object]
+#: Its last argument is the id of the step that the action is a part of.
+Perform = Callable[[Context, Action, str], object]
 
 #: How long going through a list may take, unless the caller says.
 PAGING_WAIT = 120.0
@@ -114,7 +115,7 @@ class Pager:
 
     def _send(self, scroll: Scroll, tries: int = _TRIES) -> None:
         try:
-            self._perform(self._scene.context, scroll)
+            self._perform(self._scene.context, scroll, self._scene.step.id)
         except ComputerUseError as error:
             # The row under the pointer was made anew at that very moment.
             if error.code != ErrorCode.STALE_REF or error.details["delivered"] != "no" or tries == 1:

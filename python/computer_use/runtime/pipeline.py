@@ -67,8 +67,8 @@ def find(context: Context, request: Find) -> tuple[Step, list[Element]]:
         return step, elements
 
 
-def perform(context: Context, action: Acting) -> Step:
-    with Step(context, COMMAND, action) as step:
+def perform(context: Context, action: Acting, part_of: str | None = None) -> Step:
+    with Step(context, COMMAND, action, part_of) as step:
         for _ in range(ATTEMPTS):
             with suppress(LookAgain):
                 aimed_action = in_screen_units(context, action)

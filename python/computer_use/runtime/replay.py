@@ -118,7 +118,14 @@ def _perform(
     fields = Retargeting(context, windows, recorded, request, recording.observations).fields(wait / 1000)
     if fields is None:
         return None
-    if isinstance(request, Acting) and recorded.effect != "none" and recorded.kind not in _ANY_EFFECT:
+    # A wait would limit the scrolling too.
+    may_scroll = fields.keys() & {"keyword", "within"} or (fields.get("option") and not fields.get("ref"))
+    if (
+        isinstance(request, Acting)
+        and recorded.effect != "none"
+        and recorded.kind not in _ANY_EFFECT
+        and not may_scroll
+    ):
         usual = ARRIVAL_WAIT_MS if "expect" in fields else EFFECT_WAIT_MS
         fields["timeout_ms"] = max(timeout_ms or usual, request.timeout_ms or 0)
     again = run_one(context, type(request).of(**fields))

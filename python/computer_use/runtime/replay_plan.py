@@ -46,6 +46,8 @@ def did_something(step: RecordedStep) -> bool:
     action = step.action or {}
     if step.command != COMMAND or step.kind in _LOOKS or action.get("operation") == "read":
         return False
+    if step.part_of:  # A search scrolls again by itself, as far as it then has to.
+        return False
     if step.kind == "tabs" and "operation" not in action:
         return False
     if step.status in ("passed", "unknown"):

@@ -107,7 +107,12 @@ class Retargeting:
     def _aimed_again(self, fields: dict[str, Any], window: Window, seen: Observation) -> dict[str, Any]:
         kind, recorded = self._step.kind, (self._step, self._fields, self._tree, self._family)
         if aim := source_of(*recorded):
-            found = self._find(aim, window, seen)
+            try:
+                found = self._find(aim, window, seen)
+            except ComputerUseError as error:
+                if error.code != ErrorCode.ELEMENT_NOT_FOUND or not (sought := self._sought(aim, window)):
+                    raise
+                return _without(fields, *_ELEMENT) | sought
             self._require_same_state(aim.aimed.element, found)
             if not (aim.to_focus and found and found.id == seen.focused_element_id):
                 exact = kind not in _ANYWHERE_IN_IT or (found is not None and found.role == "canvas")
@@ -131,6 +136,21 @@ class Retargeting:
             if error.code != ErrorCode.ELEMENT_NOT_FOUND or all(gap.code != "OFFSCREEN" for gap in seen.gaps):
                 raise
         return aim.find(self._look(window, offscreen=True))
+
+    def _sought(self, aim: Aim, window: Window) -> dict[str, Any] | None:
+        """For an item of a list that exists only near its view: a query, for which the action will scroll."""
+        element, place = aim.aimed.element, aim.aimed.place
+        if element is None or place is None or not place.row or aim.point or self._step.kind == "drag":
+            return None
+        if "nth" in self._fields or all(
+            gap.code != "TOO_MANY_ROWS" for gap in self._look(window, offscreen=True).gaps
+        ):
+            return None
+        if self._fields.keys() & {"keyword", "within"}:
+            return {name: self._fields[name] for name in _ELEMENT if name in self._fields} | {
+                "role": element.role
+            }
+        return {"keyword": element.name, "role": element.role} if set(place.row) == {element.name} else None
 
     def _require_same_state(self, then: Element | None, now: Element | None) -> None:
         """A click turns a box over, so from the other state it does the opposite."""

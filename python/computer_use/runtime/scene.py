@@ -1,5 +1,6 @@
 """A target that policy has admitted, and the guarded ways of looking at it."""
 
+import time
 from dataclasses import replace
 
 from computer_use.adapters import Snapshot
@@ -17,6 +18,7 @@ from computer_use.runtime.targets import Resolved
 _SHORTEST_READ_FOR_ACTIONS_MS = 1500
 _READINGS = ("find", "text", "extract", "wait", "screenshot")
 _CUT_SHORT = {"TIMEOUT": ErrorCode.TIMEOUT, "APP_UNRESPONSIVE": ErrorCode.APP_UNRESPONSIVE}
+_TRANSITION = 1.0
 
 
 class Scene:
@@ -48,15 +50,38 @@ class Scene:
 
     def observation(self, snapshot: Snapshot) -> Observation:
         """Guards what only a look can tell: the dialogs' titles, and whether there is a tree at all."""
+        snapshot = self._past_transition(snapshot)
         seen = Observation(snapshot, self.target)
         self._guard_page(snapshot.page_url())
         self._guard_dialogs(seen)
         self.step.target = self.target if self.is_admitted else self.step.target
         if not self.reads_pixels or not seen.windows:
             return seen
-        drawn = ocr.read_drawn(self.context, [window.id for window in seen.windows])
+        try:
+            drawn = ocr.read_drawn(self.context, [window.id for window in seen.windows])
+        except ComputerUseError as error:
+            if error.code != ErrorCode.TARGET_NOT_FOUND:
+                raise
+            # A dialog may have closed since the tree was read.
+            now = Observation(self.view.observe(fresh=True), self.target)
+            if len(now.windows) >= len(seen.windows):
+                raise
+            return self.observation(now.snapshot)
         self.context.session.read_by_ocr.put(self.target.window_id, True)
         return Observation(self.context.adapter.with_drawn(snapshot, drawn), self.target, "ocr")
+
+    def _past_transition(self, snapshot: Snapshot) -> Snapshot:
+        """A dialog has no tree for a moment as it opens or closes, and would be taken for a terminal."""
+        adapter, end = self.context.adapter, time.monotonic() + _TRANSITION
+        while self.step.delivered != "no" and self._may_show_terminal(Observation(snapshot, self.target)):
+            if (left := end - time.monotonic()) <= 0:
+                break
+            adapter.activity(self.pid, adapter.activity(self.pid), min(left, _TRANSITION / 20))
+            snapshot = self.view.observe(fresh=True)
+        return snapshot
+
+    def _may_show_terminal(self, seen: Observation) -> bool:
+        return self.app.facts.hosts_terminal and any(gap.code == "NO_ACCESSIBILITY_TREE" for gap in seen.gaps)
 
     def _guard_page(self, url: str | None) -> None:
         """The window may have gone on to another page since it was admitted."""
@@ -69,9 +94,7 @@ class Scene:
                 self.step.require(decision)
 
     def _guard_dialogs(self, seen: Observation) -> None:
-        opaque = self.app.facts.hosts_terminal and any(
-            gap.code == "NO_ACCESSIBILITY_TREE" for gap in seen.gaps
-        )
+        opaque = self._may_show_terminal(seen)
         for window in seen.windows:
             if opaque or window.title != self.facts.window:
                 decision = self.context.policy.decide(replace(self.facts, window=window.title, opaque=opaque))

@@ -42,8 +42,12 @@ _FREE_TEXT = (
 
 
 class Step:
-    def __init__(self, context: Context, command: str, request: Request | None = None) -> None:
+    def __init__(
+        self, context: Context, command: str, request: Request | None = None, part_of: str | None = None
+    ) -> None:
         self.id = f"a{token_hex(4)}"
+        #: The step that needed this one, as a search needs scrolls.
+        self._part_of = {"partOf": part_of} if part_of else {}
         self._context, self._command, self._request = context, command, request
         self.target: Target | None = None
         #: Set where there is no target yet to tell it by.
@@ -76,7 +80,8 @@ class Step:
         secrets.learn(self._context)
         self._write(
             "run",
-            {"command": self._command, "action": self.action(), "desktop": self._context.adapter.backend},
+            {"command": self._command, "action": self.action(), "desktop": self._context.adapter.backend}
+            | self._part_of,
         )
         try:
             if self._command == COMMAND:

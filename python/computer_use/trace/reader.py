@@ -27,14 +27,14 @@ def read_events(path: Path) -> Iterator[Event]:
 
 
 def events_since_last_run(path: Path) -> list[Event]:
-    """From the newest `run` event on, whoever wrote them. Only the end of the file is read."""
+    """From the newest command's `run` event on, whoever wrote them. Only the end of the file is read."""
     events: list[Event] = []
     with lines.opened(path) as file:
         cuts_allowed = True
         for line in lines.backwards(file):
             if event := lines.parse(line):
                 events.append(event)
-                if event["kind"] == "run":
+                if event["kind"] == "run" and "partOf" not in event["run"]:
                     return events[::-1]
                 cuts_allowed = lines.cuts_before(event) > 0
             elif not line.strip():
@@ -51,7 +51,11 @@ def last_run_in(path: Path) -> list[Event]:
     events = events_since_last_run(path)
     if events[-1].get("encloses"):
         return list(dropwhile(lambda event: event["runId"] != events[-1]["runId"], read_events(path)))
-    return [event for event in events if event["runId"] == events[0]["runId"]]
+    own = events[0]["runId"]
+    parts = [
+        event["runId"] for event in events if event["kind"] == "run" and event["run"].get("partOf") == own
+    ]
+    return [event for event in events if event["runId"] == own or event["runId"] in parts]
 
 
 def _no_event(path: Path, number: int) -> ComputerUseError:

@@ -56,6 +56,8 @@ class RecordedStep(Model):
     trace_id: str
     command: str
     desktop: str | None = None
+    #: The id of the step that needed this one.
+    part_of: str | None = None
     started: str
     duration_ms: int | None = None
     #: With no result it is `unknown` if input may have been sent, and otherwise `unfinished`.
@@ -112,7 +114,7 @@ def read_recording(path: Path) -> Recording:
 def _begin(event: Event, number: int) -> dict[str, Any]:
     datetime.fromisoformat(event["timestamp"])
     identity = {"number": number, "stepId": event["runId"], "traceId": event.get("traceId")}
-    asked = _only(event["run"], "command", "action", "desktop")
+    asked = _only(event["run"], "command", "action", "desktop", "partOf")
     return identity | asked | {"started": event["timestamp"], "status": "unfinished"}
 
 

@@ -3,6 +3,7 @@
 use super::read_back::{Expectation, is_settled_as};
 use super::{Courier, Delivery};
 use crate::{Button, Code, Element, Error, Performed, Point, Result, Role, Route, Semantic, States};
+use crate::{Chord, Input, NamedKey};
 
 fn unneeded() -> Delivery {
     Delivery { sent: false, ..Delivery::new(Route::AxSemantic, "nothing to do", None) }
@@ -42,6 +43,11 @@ impl Courier<'_> {
                 now = self.states_now(&element)?;
                 Ok((now ^ states).intersects(States::CHECKED | States::MIXED))
             })?;
+        // Qt does not say where in an item its box is. The click has made the item current, and Space ticks that.
+        if !has_moved && delivery.answered && element.role.is_item() && now.contains(States::FOCUSED) {
+            let space = Input::Chord(Chord::named(NamedKey::Space));
+            delivery = self.send(&space).map_err(|e| e.delivered(crate::Delivered::Yes))?;
+        }
         if has_moved && !is_settled_as(now, checked) && !element.role.is_menu_item() {
             delivery =
                 self.click(at, Button::Left, 1, None).map_err(|e| e.delivered(crate::Delivered::Yes))?;

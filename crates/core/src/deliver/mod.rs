@@ -135,7 +135,13 @@ impl Desktop {
             Action::Key { chord } => courier.press_key(self.parse_chord(chord)?),
             Action::Scroll { at, dx, dy } => courier.scroll(*at, *dx, *dy),
         }?;
-        Ok(Delivery { moved_pointer: courier.moved_pointer, revealed, ..delivery })
+        let mut delivery = Delivery { moved_pointer: courier.moved_pointer, revealed, ..delivery };
+        // GTK 3 selects a row in scrolling to it.
+        if matches!(action, Action::Select { .. }) && !delivery.sent && delivery.revealed.is_some() {
+            (delivery.sent, delivery.method) = (true, "scroll into view");
+            delivery.expectation = Some(Expectation::Met(Evidence::State));
+        }
+        Ok(delivery)
     }
 
     /// Gives the keyboard to the subject's window. Some toolkits only then say which element has focus.

@@ -13,6 +13,7 @@ fn invalid(message: String) -> Error {
 
 impl Courier<'_> {
     pub(super) fn press_key(&mut self, chord: Chord) -> Result<Delivery> {
+        self.subject = self.subject.keyboard_part();
         self.focus_element(&Input::Chord(chord))?;
         if chord == Chord::named(NamedKey::Enter) {
             self.wait_for_default_button()?;
@@ -46,6 +47,7 @@ impl Courier<'_> {
             return self.type_in_sheet(&text, submit);
         }
         let mut text = text.as_str();
+        self.subject = self.subject.keyboard_part();
         let field = self.text_field(replace)?;
         if let Some(field) = field.as_ref().filter(|field| !field.states.contains(States::MULTILINE)) {
             if let Some(line) = text.strip_suffix('\n') {
@@ -114,7 +116,15 @@ impl Courier<'_> {
                 Ok(None)
             }
             Some(element) if element.takes_text() && element.states.contains(States::READONLY) => {
-                Err(Error::new(Code::ElementDisabled, format!("{element} is read-only.")))
+                let snapshot = &self.subject.snapshot;
+                let mut inside = snapshot.subtree(self.subject.index.unwrap_or_default()).skip(1);
+                Err(match inside.find(|&at| snapshot.elements[at].role == Role::SpinButton) {
+                    Some(at) => invalid(format!(
+                        "{element} is made of parts. Type into each, from {}.",
+                        snapshot.elements[at]
+                    )),
+                    None => Error::new(Code::ElementDisabled, format!("{element} is read-only.")),
+                })
             }
             // Typing in a sheet replaces the cell, with no caret to insert at.
             Some(element) if matches!(element.role, Role::Cell | Role::Grid) => Ok(None),
@@ -164,14 +174,18 @@ impl Courier<'_> {
             None => self.edit_by_keys(field, text, replace, plan.as_ref().map(|(_, range)| range))?,
         };
         let handle = field.handle().clone();
-        let expectation = plan.map(|(old, range)| match text.parse() {
-            Ok(number) if replace && field.role == Role::SpinButton => Expectation::Number { handle, number },
-            _ => Expectation::Text {
-                handle,
-                head: old.chars().take(range.start).chain(text.chars()).collect(),
-                tail: old.chars().skip(range.end).collect(),
-                protected: field.states.contains(States::PROTECTED),
-            },
+        let expectation = plan.map(|(old, range)| {
+            let head: String = old.chars().take(range.start).chain(text.chars()).collect();
+            let tail: String = old.chars().skip(range.end).collect();
+            match (field.role == Role::SpinButton).then(|| format!("{head}{tail}").parse()) {
+                Some(Ok(number)) => Expectation::Number { handle, number },
+                _ => Expectation::Text {
+                    handle,
+                    head,
+                    tail,
+                    protected: field.states.contains(States::PROTECTED),
+                },
+            }
         });
         Ok(Delivery { expectation, ..delivery })
     }

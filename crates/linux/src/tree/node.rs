@@ -57,7 +57,9 @@ impl Pass {
         let (((name, value), url), listing) = zip(texts, self.list(&reading)).await;
         node.url = url.unwrap_or_default();
         (node.name, (node.value, node.full_length)) = (name, value.unwrap_or_default());
-        node.toggles = native_role == native::TOGGLE_BUTTON || native.contains(NativeStates::CHECKABLE);
+        node.toggles = native_role == native::TOGGLE_BUTTON
+            || native.contains(NativeStates::CHECKABLE)
+            || self.is_check_cell(&reading, &node).await;
         self.tidy_text(&reading, &mut node);
         self.name_combobox(&reading, &mut node).await;
         let extents = match asked {
@@ -79,6 +81,17 @@ impl Pass {
             self.adopt(&reading, listing, extents, context, &mut node).await;
         }
         Some(node)
+    }
+
+    /// GTK 3 tells a cell with a box in it from an empty one only by its action.
+    async fn is_check_cell(&self, reading: &Reading<'_>, node: &Node) -> bool {
+        let context = &reading.object.context;
+        (self.peer.toolkit, reading.native_role) == (Toolkit::Atk, native::TABLE_CELL)
+            && node.name.is_empty()
+            && !context.in_sheet
+            && !context.in_web
+            && self.pipeline.ask::<String, _>(&reading.address, "Action.GetName", &0).await.as_deref()
+                == Some("toggle")
     }
 
     async fn kind(&self, object: &Object, address: &Address) -> Option<(NativeStates, u32)> {

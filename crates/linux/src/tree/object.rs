@@ -14,6 +14,8 @@ pub(crate) enum Part {
     Whole,
     Row(i32),
     Cell(i32, i32),
+    /// Of a column. Only Qt makes these anew.
+    Header(i32),
 }
 
 /// Turns an app's coordinates into the screen's.
@@ -84,6 +86,9 @@ impl Object {
     pub async fn locate(&self, pipeline: &Pipeline) -> Option<Address> {
         let position = match self.part {
             Part::Whole => return Some(self.address.clone()),
+            Part::Header(column) => {
+                return pipeline.object(&self.address, "Table.GetColumnHeader", column).await;
+            }
             Part::Row(row) => (row, 0),
             Part::Cell(row, column) => (row, column),
         };

@@ -8,6 +8,7 @@ use futures_lite::future::zip;
 use super::Pass;
 use super::node::Reading;
 use super::object::{Context, Object, Part};
+use crate::atspi::Toolkit;
 use crate::dbus::join_all;
 
 /// A table of up to this many cells is read whole without asking what is in view.
@@ -77,7 +78,11 @@ impl Pass {
             self.survey(table, &rows, &columns).await;
         }
         let child = |address, part| table.object.child(address, part, context);
-        if !context.in_sheet && table.role != Role::List {
+        let has_headers = !context.in_sheet && table.role != Role::List;
+        if has_headers && self.peer.toolkit == Toolkit::Qt {
+            node.children
+                .extend(columns.iter().map(|&column| child(table.address.clone(), Part::Header(column))));
+        } else if has_headers {
             let header =
                 |&column: &i32| self.pipeline.object(&table.address, "Table.GetColumnHeader", column);
             let headers = join_all(columns.iter().map(header)).await;
