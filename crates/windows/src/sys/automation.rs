@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
+use std::mem::ManuallyDrop;
 
 use computer_use_core::WindowId;
 use windows::Win32::System::Com::*;
@@ -37,7 +38,8 @@ fn native(element: &Element) -> &IUIAutomationElement {
 
 fn create() -> Result<IUIAutomation> {
     unsafe {
-        // A worker lasts as long as the process, so it never leaves the apartment.
+        // Elements outlive the workers that fetched them, so the apartment is kept for good.
+        CoIncrementMTAUsage()?;
         CoInitializeEx(None, COINIT_MULTITHREADED).ok()?;
         let client: IUIAutomation = CoCreateInstance(&CUIAutomation8, None, CLSCTX_INPROC_SERVER)?;
         // Or each pattern would first take the keyboard from the person.
@@ -48,7 +50,8 @@ fn create() -> Result<IUIAutomation> {
 
 fn call<T>(job: impl FnOnce(&IUIAutomation) -> Result<T>) -> UiaResult<T> {
     thread_local! {
-        static CLIENT: OnceCell<Result<IUIAutomation>> = const { OnceCell::new() };
+        // Never released: a thread's destructors run under the loader's lock, where COM may deadlock.
+        static CLIENT: ManuallyDrop<OnceCell<Result<IUIAutomation>>> = const { ManuallyDrop::new(OnceCell::new()) };
     }
     let outcome =
         unscaled(|| CLIENT.with(|client| job(client.get_or_init(create).as_ref().map_err(Clone::clone)?)));
