@@ -6,6 +6,8 @@ use crate::system::{NativeWindow, extended, style};
 use crate::windows::CORE_WINDOW;
 use crate::{WindowsBackend, permissions};
 
+/// The parent of all top-level windows. It can have the foreground while none of them does.
+const ROOT: &str = "#32769";
 const MENUS: [&str; 2] = ["#32768", "ComboLBox"];
 const DECORATIONS: [&str; 3] = ["tooltips_class32", "SysShadow", "MSO_BORDEREFFECT_WINDOW_CLASS"];
 /// They look like tool windows, and policy has to be able to name them.
@@ -40,7 +42,9 @@ impl WindowsBackend {
         ids.extend(foreground.filter(|id| !ids.contains(id)));
         ids.retain(|id| !listed.contains(id));
         let shown = ids.into_iter().chain(listed).filter(|&id| system.style(id) & style::VISIBLE != 0);
-        let natives = shown.filter_map(|id| system.window(id)).filter(|n| !n.cloaked && !n.bounds.is_empty());
+        let natives = shown
+            .filter_map(|id| system.window(id))
+            .filter(|n| !n.cloaked && n.class != ROOT && !n.bounds.is_empty());
         let natives: Vec<_> = natives.collect();
         let describe = |native: &NativeWindow| Drawn {
             window: self.describe_window(native, &natives, foreground),

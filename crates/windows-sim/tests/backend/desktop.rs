@@ -52,10 +52,11 @@ fn the_shells_surfaces_and_consoles_are_told_apart() {
 }
 
 #[test]
-fn a_cloaked_window_is_not_there_and_a_ghost_is_nobodys() {
+fn cloaked_and_root_windows_are_not_there_and_a_ghost_is_nobodys() {
     let pc = Pc::new();
     let cloaked = NativeWindow { cloaked: true, ..overlay(501, SHELL, "CabinetWClass") };
-    pc.sim.state().overlays = vec![cloaked, overlay(502, SHELL, "Ghost")];
+    pc.sim.state().overlays = vec![cloaked, overlay(502, SHELL, "Ghost"), overlay(503, SHELL, "#32769")];
+    assert_eq!(listed(&pc, 503), None);
     assert_eq!((listed(&pc, 501), listed(&pc, 502).unwrap().pid), (None, 0));
     assert!(pc.backend().stack().unwrap().layers.iter().all(|layer| layer.surface != 501));
 }
