@@ -106,8 +106,10 @@ impl Backend for WindowsBackend {
         false
     }
 
+    /// A position proves nothing, so an element that is known only by that has none.
     fn lasting_id(&self, element: &Handle) -> Option<String> {
-        Some(format!("{:?}", element.native::<Placed>().id))
+        let placed: &Placed = element.native();
+        placed.has_runtime_id.then(|| format!("{:?}", placed.id))
     }
 
     fn text_state(&self, field: &Handle, deadline: Deadline) -> Result<Option<TextState>> {

@@ -34,19 +34,21 @@ pub(crate) struct Placed {
     pub source: Source,
     /// Its runtime id. Where it has none, its parent's followed by its position.
     pub id: Vec<i32>,
+    pub has_runtime_id: bool,
     pub place: Place,
 }
 
 impl Place {
     pub fn of(self, read: &Cached, parent: &[i32], position: usize) -> Placed {
         let id = Some(runtime_id(read)).filter(|id| !id.is_empty());
+        let has_runtime_id = id.is_some();
         let id = id.unwrap_or_else(|| [parent, &[-1, position as i32]].concat());
-        Placed { source: Source::Live(read.element.clone()), id, place: self }
+        Placed { source: Source::Live(read.element.clone()), id, has_runtime_id, place: self }
     }
 
     pub fn closed(self, entry: MenuEntry, parent: &[i32], position: usize) -> Handle {
         let id = [parent, &[-2, position as i32]].concat();
-        Handle::new(Placed { source: Source::Closed(entry), id, place: self })
+        Handle::new(Placed { source: Source::Closed(entry), id, has_runtime_id: false, place: self })
     }
 }
 

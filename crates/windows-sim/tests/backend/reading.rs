@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use computer_use_core::{Action, Backend, Code, Deadline, GapCode, Likelihood, Look, Role, Scope};
+use computer_use_core::{Action, Code, Desktop, GapCode, Likelihood, Look, Role, Scope};
 use computer_use_windows_sim::Quirks;
 use serde_json::json;
 
-use crate::pc::{Pc, framework};
+use crate::pc::{Pc, click, framework};
 
 #[test]
 fn a_look_costs_few_calls_however_long_the_list() {
@@ -83,18 +83,26 @@ fn a_hung_app_holds_few_threads_and_holds_up_no_other() {
 }
 
 #[test]
-fn another_client_finds_the_same_identity_for_an_element() {
-    let pc = Pc::new();
-    let root = |backend: &dyn Backend| {
-        backend
-            .reader(&[pc.window()], Scope::Visible, Deadline::default())
-            .unwrap()
-            .roots()
-            .unwrap()
-            .remove(0)
-            .handle
+fn a_ref_works_in_a_later_process_unless_its_element_has_been_replaced() {
+    let (pc, folder) = (Pc::new(), tempfile::tempdir().unwrap());
+    let start = || {
+        let [refs, lock, stop, store] =
+            ["refs", "lock", "stop", "store"].map(|name| folder.path().join(name));
+        let desktop = Desktop::new(Arc::new(pc.sim.backend()), &refs, &lock, &stop);
+        desktop.store_refs_in(&store).unwrap();
+        desktop
     };
-    assert_eq!(root(pc.backend()), root(&Arc::clone(&pc.sim).backend()));
+    let seen = start().observe(&pc.look, Scope::Visible).unwrap();
+    let id = seen.elements.iter().find(|element| element.name == "Send").unwrap().id;
+    let press = |later: Desktop| {
+        let subject = later.resolve(&pc.look, later.observe(&pc.look, Scope::Visible)?, id)?;
+        later.deliver(&pc.look, subject, None, &serde_json::from_value(click()).unwrap(), None)
+    };
+    press(start()).unwrap();
+    pc.script(json!({"op": "remove", "id": "send"}));
+    pc.script(json!({"op": "add", "widget": {"id": "twin", "kind": "button", "label": "Send"}}));
+    assert_eq!(press(start()).unwrap_err().code, Code::StaleRef);
+    assert_eq!(pc.happened("press", "id"), ["send"]);
 }
 
 #[test]
