@@ -13,9 +13,13 @@ from tests.real_apps import CHROMIUM_FLAGS
 OTHER_HOST = "other.test"
 
 
-def keep_offline(config_folder, **entry):
-    """Has the browser adapter, and Chromium opened natively, resolve no name but `OTHER_HOST`."""
+def keep_offline(config_folder, *, bare=False, **entry):
+    """Has the browser adapter, and Chromium opened natively, resolve no name but `OTHER_HOST`.
+
+    `bare` leaves out the other flags, which would do the product's work for it.
+    """
     flags = [flag.replace("=MAP", f"=MAP {OTHER_HOST} 127.0.0.1, MAP") for flag in CHROMIUM_FLAGS]
+    flags = [flag for flag in flags if not bare or "resolver" in flag]
     native = {"arguments": [*flags, "--force-renderer-accessibility", "--test-type"]}
     apps = [{"appId": "org.chromium.Chromium", "quirks": native}, {"appId": "browser", **entry}]
     config_folder.mkdir(parents=True, exist_ok=True)
@@ -26,6 +30,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         site, address = self.server.site, urlsplit(self.path)
         site.asked.append(address.path)
+        site.hosts.append(self.headers["Host"])
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode() or address.query
         if sent:
             site.received.append({name: values[0] for name, values in parse_qs(sent).items()})
@@ -37,7 +42,7 @@ class Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(body.encode())
 
-    do_POST = do_GET
+    do_POST = do_CONNECT = do_GET
 
     def log_message(self, *_):
         pass
@@ -45,10 +50,11 @@ class Handler(BaseHTTPRequestHandler):
 
 class Site:
     def __init__(self, host="127.0.0.1"):
-        self.pages, self.asked, self.received = {}, [], []
+        self.pages, self.asked, self.hosts, self.received = {}, [], [], []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self._server.site = self
-        self.url = f"http://{host}:{self._server.server_port}"
+        self.port = self._server.server_port
+        self.url = f"http://{host}:{self.port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()

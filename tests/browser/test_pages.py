@@ -86,6 +86,14 @@ def test_a_drop_down_can_be_opened_and_clicked_in(show, site):
     assert "Small" not in names(page.observe().elements)
 
 
+def test_a_fixed_element_shows_although_what_holds_it_is_far_down(show):
+    page = show(
+        "<p style=height:3000px></p><footer>End<div><input aria-label=Chat style=position:fixed;top:0>"
+    )
+    seen = names(page.observe().elements)
+    assert ("Chat" in seen, "End" in seen) == (True, False)
+
+
 def test_a_long_table_is_scrolled_searched_and_extracted(show, site):
     row = "<tr><td>Order {0}<td><button onclick=tell({0})>Ship</button>"
     page = show("<table><tr><th>Order<th>Action" + "".join(map(row.format, range(1, 301))))

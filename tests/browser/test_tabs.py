@@ -133,3 +133,13 @@ def test_the_registry_gives_the_fallback(computer, site, monkeypatch, config_fol
         "Chromium",
     )
     assert "/" in site.asked
+
+
+@pytest.mark.usefixtures("no_browser")
+def test_the_browser_does_not_call_home(computer, site, other, config_folder):
+    """`other` is its proxy, so it sees each request that would have left the machine."""
+    keep_offline(config_folder, quirks={"arguments": f"--proxy-server=127.0.0.1:{other.port}"}, bare=True)
+    page = computer.open(url=site.page("<form><input name=email><input type=password aria-label=P></form>"))
+    page.find("P").type("a password", submit=True)
+    page.navigate("http://far.test/proxied")
+    assert set(other.hosts) == {"far.test"}

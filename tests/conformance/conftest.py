@@ -19,7 +19,7 @@ TOOLKITS = ["qt", "gtk3", "gtk4", "chromium"] if sys.platform == "linux" else ["
 SCRIPTED = {"fake": lambda: Computer(fake=True), "macos-sim": simulated_mac, "windows-sim": simulated_windows}
 
 
-@pytest.fixture(params=[*SCRIPTED, *TOOLKITS, "browser"])
+@pytest.fixture(params=[*SCRIPTED, *TOOLKITS, pytest.param("browser", marks=pytest.mark.long)])
 def backend(request):
     return request.param
 

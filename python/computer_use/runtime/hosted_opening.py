@@ -4,6 +4,7 @@ import time
 
 from computer_use.adapters.hosting import Guest
 from computer_use.adapters.plugin import Opening
+from computer_use.policy import Facts
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Open
 from computer_use.registry import Registry
@@ -33,6 +34,8 @@ def open_with(context: Context, step: Step, request: Open, app: Identity, guest:
     windows = [] if request.url or request.cdp else context.adapter.windows_of(guest)
     window_id = next((window.id for window in windows if window.owner is None), None)
     if window_id is None:
+        if request.cdp:
+            step.require(context.policy.decide(Facts("open", app.facts, url=request.cdp, incidental=True)))
         step.intend()
         opening = Opening(
             request.url,

@@ -13,7 +13,8 @@ from pathlib import Path
 from playwright.async_api import async_playwright
 from pydantic_core import from_json, to_json
 
-from computer_use.adapters.browser.service import Service, first_line
+from computer_use.adapters.browser.news import first_line
+from computer_use.adapters.browser.service import Service
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
 #: How often it makes sure that it can still be reached, and has something to keep.

@@ -15,6 +15,9 @@ _BUNDLES = ("Google Chrome", "Chromium", "Microsoft Edge")
 ARGUMENTS = (
     "--window-size=1280,900",
     "--no-pings",
+    # No switch turns these two off, so they are given addresses that are on no network.
+    "--component-updater=url-source=data:",
+    '--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}',
     "--disable-domain-reliability",
     "--disable-smooth-scrolling",
 )

@@ -1,17 +1,16 @@
 """The browser as a whole: its tabs, and the calls that the keeper takes."""
 
 import asyncio
-import re
 import time
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
-from playwright.async_api import BrowserContext, CDPSession, Dialog, Download, Error, Page, Playwright
+from playwright.async_api import BrowserContext, CDPSession, Dialog, Error, Page, Playwright
 
 from computer_use.adapters.browser import starting
 from computer_use.adapters.browser.gate import Gate
+from computer_use.adapters.browser.news import News, first_line
 from computer_use.adapters.browser.tab import Tab, until
 from computer_use.adapters.plugin import AppData, Notice, WindowData
 from computer_use.protocol import urls
@@ -19,14 +18,9 @@ from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.fence import Fence
 
 _OWN_CALLS = ("start", "is_running", "windows", "open", "quit", "confine", "notices", "focus", "close")
-_MOST_NOTICES = 20
 _LISTING_WAIT = 2.0
 #: How long an action waits for a tab that it opened, and for a download that it began.
 _NEW_TAB_WAIT, _DOWNLOAD_WAIT = 5.0, 2.0
-
-
-def first_line(error: Exception) -> str:
-    return re.sub(r"^\w+\.\w+: ", "", str(error)).partition("\n")[0] or type(error).__name__
 
 
 class Service:
@@ -35,17 +29,16 @@ class Service:
     _gate: Gate
 
     def __init__(self, playwright: Playwright, folder: Path) -> None:
-        self._playwright, self._folder, self._downloads = playwright, folder, folder
+        self._playwright, self._folder = playwright, folder
         #: By target id, the front one last.
         self.tabs: dict[str, Tab] = {}
         self.ended = asyncio.Event()
         self._app: AppData | None = None
         self._cdp: str | None = None
-        self._notices: list[Notice] = []
+        self._news = News(folder)
         self._adoptions: dict[Page, asyncio.Future[Tab]] = {}
         self._targets: dict[str, dict[str, Any]] = {}
         self._listing: tuple[asyncio.Future[None], float] | None = None
-        self._unfinished: set[Download] = set()
 
     async def call(self, method: str, arguments: list[Any]) -> object:
         if method in _OWN_CALLS:
@@ -56,10 +49,12 @@ class Service:
             return await tab.call(window, method, arguments)
         known, tab.popups = set(self.tabs), 0
         result = await tab.call(window, method, arguments)
-        await until(lambda: tab.popups <= len(self.tabs.keys() - known) or self._was_refused(), _NEW_TAB_WAIT)
+        await until(
+            lambda: tab.popups <= len(self.tabs.keys() - known) or self._news.has_refusal, _NEW_TAB_WAIT
+        )
         for opened in [self.tabs[key] for key in self.tabs.keys() - known]:
             await opened.come_to_rest()
-        await until(lambda: not self._unfinished, _DOWNLOAD_WAIT)
+        await until(lambda: not self._news.downloading, _DOWNLOAD_WAIT)
         return result
 
     def _tab(self, window: str) -> Tab:
@@ -68,7 +63,7 @@ class Service:
         raise ComputerUseError(ErrorCode.APP_EXITED, "The tab has closed. `tabs` lists those that are open.")
 
     async def start(self, program: str, arguments: list[str], cdp: str | None, downloads: str) -> None:
-        self._cdp, self._downloads = cdp, Path(downloads)
+        self._cdp, self._news = cdp, News(Path(downloads))
         try:
             self._context = await (
                 starting.attach(self._playwright, cdp)
@@ -104,8 +99,8 @@ class Service:
             self._adoptions.pop(page, None)
 
         async def adopt() -> Tab:
-            page.on("download", self._save)
-            tab = await Tab.of(page, self._notice)
+            page.on("download", self._news.save)
+            tab = await Tab.of(page, self._news.add)
             self.tabs[tab.id] = tab
             page.on("close", lambda _: forget(tab))
             if page.is_closed():
@@ -172,49 +167,23 @@ class Service:
         await self._tab(window).close(window)
 
     async def confine(self, fence: object) -> None:
-        # What was refused before now was not this action's doing.
-        self._notices = [{"code": old["code"], "message": old["message"]} for old in self._notices]
+        self._news.begin_action()
         await self._gate.confine(Fence.model_validate(fence))
 
     async def notices(self) -> list[Notice]:
-        notices, self._notices = self._notices, []
-        return notices
-
-    def _notice(self, notice: Notice) -> None:
-        self._notices = [*(old for old in self._notices[1 - _MOST_NOTICES :] if old != notice), notice]
-
-    def _was_refused(self) -> bool:
-        return any("rule" in notice for notice in self._notices)
+        return self._news.take()
 
     async def _refused(self, frame: str, url: str, effect: str, rule: str) -> None:
         targets = (await self._browser.send("Target.getTargets"))["targetInfos"]
         if not any(target["targetId"] == frame and target["type"] == "page" for target in targets):
-            self._notice({"code": "FRAME_BLOCKED", "message": f"The rule {rule} kept a frame from loading."})
+            self._news.add(
+                {"code": "FRAME_BLOCKED", "message": f"The rule {rule} kept a frame from loading."}
+            )
             return
         at = urls.parse(url)
         code = ErrorCode.POLICY_BLOCKED if effect == "block" else ErrorCode.CONFIRMATION_REQUIRED
         message = f"The rule {rule} kept the tab from going to {at.scheme}://{at.host}:{at.port}{at.path}."
         message += "" if effect == "block" else " `navigate` there asks for approval."
-        self._notice({"code": code, "message": message, "rule": rule})
+        self._news.add({"code": code, "message": message, "rule": rule})
         if frame not in self.tabs:
             await self._browser.send("Target.closeTarget", {"targetId": frame})
-
-    async def _save(self, download: Download) -> None:
-        name = Path(Path(download.suggested_filename).name or "download")
-        self._unfinished.add(download)
-        begun: Notice = {"code": "DOWNLOAD", "message": f"{name.name!r} is being downloaded."}
-        self._notice(begun)
-        try:
-            self._downloads.mkdir(0o700, parents=True, exist_ok=True)
-            names = (name.with_stem(f"{name.stem} ({number})") if number else name for number in count())
-            await download.path()
-            path = next(path for one in names if not (path := self._downloads / one).exists())
-            path.touch()
-            await download.save_as(path)
-            await download.delete()
-            outcome = f"was downloaded to {path}"
-        except (Error, OSError) as error:
-            outcome = f"could not be downloaded: {first_line(error)}"
-        self._notices = [notice for notice in self._notices if notice != begun]
-        self._notice({"code": "DOWNLOAD", "message": f"{name.name!r} {outcome}"})
-        self._unfinished.discard(download)

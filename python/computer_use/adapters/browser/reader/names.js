@@ -43,7 +43,7 @@ function generated(element, side) {
 
 // `named` is the control whose name is wanted, which its own label may hold.
 function contentOf(element, named, evenHidden = false) {
-  let text = generated(element, "::before");
+  let text = "";
   for (const child of childrenOf(element)) {
     if (isText(child)) text += child.data;
     else if (child.nodeType === Node.ELEMENT_NODE && child !== named && !UNREAD.has(child.localName)) {
@@ -59,7 +59,9 @@ function contentOf(element, named, evenHidden = false) {
       text += isInline ? part : ` ${part} `;
     }
   }
-  return text + generated(element, "::after");
+  // These styles are slow to work out, and beside other text they are mostly decoration.
+  if (/\S/.test(text) && element.localName !== "button") return text;
+  return generated(element, "::before") + text + generated(element, "::after");
 }
 
 const CAPTIONS = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };

@@ -25,6 +25,19 @@ function escapes(element, style) {
   return false;
 }
 
+// A fixed bar can be anywhere in the document. Boxes cost far less to ask for than styles.
+function mayHoldSomethingInView(element) {
+  const view = viewport();
+  const hasOwnTree = (one) => one.localName === "slot" || shadowOf(one);
+  if (hasOwnTree(element) || overlaps(boxOf(element), view)) return true;
+  for (const inner of element.querySelectorAll("*")) {
+    if (isMuddled(inner) || hasOwnTree(inner) || inner === focus) return true;
+    const box = inner.checkVisibility() && inner.getBoundingClientRect();
+    if (box && hasArea(box) && overlaps(box, view)) return true;
+  }
+  return false;
+}
+
 function walk(everything, origin) {
   const found = { nodes: [describe(document, origin)], frames: [], unknown: [] };
   const leftOut = (holder) => holder.states.includes("more") || holder.states.push("more");
@@ -48,7 +61,7 @@ function walk(everything, origin) {
     if (node.nodeType !== Node.ELEMENT_NODE || UNREAD.has(node.localName)) return;
     const box = boxOf(node);
     const isAway = !everything && hasArea(box) && !overlaps(box, view);
-    if (isAway && node.localName === "tr") return leftOut(holder.nearest());
+    if (isAway && (node.localName === "tr" || !mayHoldSomethingInView(node))) return leftOut(holder.nearest());
     const style = getComputedStyle(node);
     const hasFace = faceOf(node) !== node;
     if ((style.display === "none" && !hasFace) || node.inert === true) return;
