@@ -30,6 +30,7 @@ def test_it_goes_where_each_host_looks(cli, monkeypatch, host, folder):
     needs = {"openclaw": {"requires": {"bins": ["computer-use"]}}}
     assert fields.get("metadata") == (needs if host == "openclaw" else None)
     assert len(body) < 4000
+    assert ("computer-use agent start" in body) == (host == "openclaw")
 
 
 def test_it_replaces_an_older_version_and_keeps_what_the_user_wrote(cli, tmp_path):

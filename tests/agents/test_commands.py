@@ -35,6 +35,7 @@ def test_a_finished_run_gives_each_event_and_exits_0(cli, server):
     assert predicted == {"event": "prediction", "loop": 1, **inputs}
     assert Path(last.pop("screenshotPath")).read_bytes().startswith(b"\x89PNG")
     assert last.pop("traceId") == cli.data("trace", "--last")["traceId"]
+    assert b"agent.decision hotkey" in cli.run("trace", "show", "--last", "--format", "text").stdout
     assert last == {"event": "done", "status": "end", "loops": 2, "summary": "All done"}
 
 

@@ -38,6 +38,17 @@ def test_each_action_reaches_the_app(fake, form, see):
     assert len(decisions(fake.trace_path)) == 12
 
 
+def test_waiting_ends_with_the_change_and_a_drag_may_start_at_0(fake, form, see, server):
+    def change(_):
+        form.send("open", scene=QUESTION)
+        return "wait()"
+
+    see(fake, "drag(start_box='(0,0)', end_box='(0,900)')", change, FINISHED, app="Conformance")
+    (drag,), corner = form.events("drag"), form.app.observe().windows[0].bounds
+    assert (drag["from"], drag["to"]["x"]) == ({"x": corner.x, "y": corner.y}, corner.x)
+    assert server.asked[1].images[-1].tobytes() != server.asked[2].images[-1].tobytes()
+
+
 def test_ctrl_means_cmd_on_a_mac(fake, form, see):
     fake._desktop.adapter.system = "macos"
     see(fake, "hotkey(key='ctrl b')", FINISHED)
@@ -71,12 +82,18 @@ def test_a_malformed_reply_is_shown_back_three_times_at_most(fake, form, see, se
 
 @pytest.mark.parametrize(
     "wrong",
-    ["hotkey(key='ctrl hyper c')", "click(point='5 1001')", "press(key='alt')\n\ntype(content='x')"],
+    [
+        "hotkey(key='ctrl hyper c')",
+        "click(point='5 1001')",
+        "click(point='999 999')",
+        "press(key='alt')\n\ntype(content='x')",
+    ],
 )
 def test_what_cannot_be_done_as_asked_is_told_and_ends_the_reply(fake, form, see, server, wrong):
     result = see(fake, f"{wrong}\n\nfinished()", "call_user()")
     assert (result.status, form.events()) == ("call_user", [])
     assert "was not done" in server.asked[1].said
+    assert decisions(fake.trace_path)[-1]["told"] == server.asked[1].said
 
 
 def test_repeats_end_the_run_only_if_they_have_no_effect(fake, form, see):

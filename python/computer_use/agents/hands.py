@@ -127,6 +127,10 @@ class Hands:
         try:
             return run_one(self._run.context(), request)
         except ComputerUseError as error:
+            if error.code == ErrorCode.TARGET_NOT_FOUND and "screenshot" in fields:
+                error.message += (
+                    " Title bars and the bare desktop take no input. Aim inside a window, or use keys."
+                )
             # The pipeline refuses once for a dialog that it has not shown, but a screenshot may have.
             dialog = error.details.get("dialog") if error.details.get("delivered") == "no" else None
             if not (dialog and self._sight.shows_dialog(dialog.get("name", ""))):

@@ -118,6 +118,7 @@ class _Loop:
         with run.deciding() as record:
             answer = run.consult(lambda: self._conversation.ask(said, picture.png))
             about = {"model": self._model, "loop": loop, "screenshot": picture.id}
+            about |= {"told": run.discretion.for_trace(said)} if said and loop > 1 else {}
             try:
                 actions, self._unreadable = _read(answer), 0
             except ComputerUseError as error:

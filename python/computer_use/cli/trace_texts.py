@@ -61,7 +61,10 @@ def step(found: RecordedStep) -> str:
     notes = ", ".join(filter(None, [found.status, found.effect, took]))
     # `policy-check click` must not read as a click.
     what = found.kind if found.command in (COMMAND, found.kind) else f"{found.command} {found.kind}"
-    return _line(found.number, what, subject, *asked, app and f"in {app!r}", f"[{notes}]", outcome)
+    chosen = (
+        made.get(key) for made in found.decisions for key in ("actionType", "route", "description", "problem")
+    )
+    return _line(found.number, what, *chosen, subject, *asked, app and f"in {app!r}", f"[{notes}]", outcome)
 
 
 def verification(found: Verification) -> str:
