@@ -7,6 +7,7 @@ from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Type
 from computer_use.runtime.context import Context
 from computer_use.runtime.dispatch import run_one
+from computer_use.runtime.step import Step
 
 
 class Doer:
@@ -17,7 +18,9 @@ class Doer:
         #: The ref of the last click, if nothing has changed since before it.
         self.in_vain: str | None = None
 
-    def do(self, context: Context, operation: Operation) -> None:
+    def do(self, context: Context, operation: Operation) -> Step | None:
+        """`None` if it was refused and nothing was sent."""
+
         def note(outcome: str) -> None:
             self._history.append(Move(route="act", description=operation.description, outcome=outcome))
 
@@ -41,7 +44,7 @@ class Doer:
                 raise Handoff("no_authorized_actions", error.message) from None
             if error.code == ErrorCode.POLICY_BLOCKED:
                 self._candidates.refuse(operation)
-            return
+            return None
         self.actions += 1
         note(effect := step.outcome["effect"])
         self.in_vain = operation.element.id if effect == "none" else None
@@ -49,3 +52,4 @@ class Doer:
             if effect != "confirmed" and "protected" not in operation.element.states:
                 raise Handoff("action_not_verified", "The text could not be read back from the field.")
             self._candidates.note_filled(operation, step.after)
+        return step

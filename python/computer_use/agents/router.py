@@ -26,7 +26,12 @@ LAST_CHANCE = 1.0
 _LONGEST_OUTLINE = 10_000
 _MOVES_TOLD = 24
 #: The last action may have closed the app, or its effect be on its way.
-_MAY_FOLLOW_SUCCESS = (ErrorCode.BUDGET_EXCEEDED, ErrorCode.TARGET_NOT_FOUND, ErrorCode.APP_EXITED)
+_MAY_FOLLOW_SUCCESS = (
+    ErrorCode.BUDGET_EXCEEDED,
+    ErrorCode.TARGET_NOT_FOUND,
+    ErrorCode.APP_EXITED,
+    ErrorCode.MODEL_FAILED,
+)
 
 
 def run_router(
@@ -138,9 +143,8 @@ class _Loop:
         if not offered:
             raise Handoff("no_authorized_actions", "The window shows nothing that the task and policy allow.")
         choice = self._decide()
-        context = self._run.context()
         self._run.require_time()
-        if self._place.look(context).snapshot.changes_since(seen.snapshot).significant:
+        if self._place.has_changed(seen):
             self._history.append(Move(route="refresh", description="The window changed during the decision."))
             self._doer.in_vain = None
         elif choice.confidence < MIN_CONFIDENCE:
@@ -152,8 +156,8 @@ class _Loop:
         elif choice.option == "refresh":
             self._history.append(Move(route="refresh", description="Read the window again."))
             self._place.wait_for_change(seen)
-        else:
-            self._doer.do(context, offered[choice.option])
+        elif step := self._doer.do(self._run.context(), offered[choice.option]):
+            self._place.note_action(step)
 
     def _decide(self) -> Choice:
         run, question = self._run, self._question

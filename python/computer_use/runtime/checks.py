@@ -24,7 +24,7 @@ from computer_use.runtime.subjects import LOOK_AGAIN
 from computer_use.runtime.success import ElementCheck, FileCheck, SuccessCheck
 from computer_use.runtime.waiting import PROVES_NO_ABSENCE
 
-__all__ = ["CheckOutcome", "SuccessCheck", "evaluate"]
+__all__ = ["CheckOutcome", "SuccessCheck", "evaluate", "shows"]
 
 DEFAULT_WAIT = 5.0
 MAX_FILE_BYTES = 64_000_000
@@ -86,10 +86,7 @@ def _of_window(context: Context, check: SuccessCheck, target: Observe, wait: flo
                 if scene is None or scene.target != resolved.target(with_title=True):
                     scene = Scene(context, step, request, resolved)
                 seen = step.after = scene.look(scene.view.observe(fresh=True))
-                whole = with_whole_values(scene, seen)
-                if check.element is not None:
-                    return _element_shows(check.element, seen, whole)
-                return _text_shows(check.text or "", seen.snapshot.text(whole.snapshot if whole else None))
+                return shows(check, seen, with_whole_values(scene, seen))
             except ComputerUseError as error:
                 if error.code not in _NOTHING_TO_READ:
                     raise
@@ -99,6 +96,13 @@ def _of_window(context: Context, check: SuccessCheck, target: Observe, wait: flo
         if step.after is not None:
             step.store(step.after)
         return outcome
+
+
+def shows(check: SuccessCheck, seen: Observation, whole: Observation | None = None) -> CheckOutcome:
+    """For a text or element check. `whole` has the values that `seen` has cut short."""
+    if check.element is not None:
+        return _element_shows(check.element, seen, whole)
+    return _text_shows(check.text or "", seen.snapshot.text(whole.snapshot if whole else None))
 
 
 def _text_shows(wanted: str, shown: str) -> CheckOutcome:
