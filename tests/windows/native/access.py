@@ -6,8 +6,7 @@ import re
 _security = ctypes.WinDLL("advapi32")
 FILE, KERNEL_OBJECT = 1, 6
 _DACL = 4
-#: Wine does not pass a folder's rules on to what is made in it.
-INHERITS = not hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+IS_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
 
 def allowed(thing):

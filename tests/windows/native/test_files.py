@@ -4,7 +4,7 @@ from pathlib import Path
 
 from computer_use import places, win32
 from computer_use.policy.approvals import Approvals
-from tests.windows.native.access import INHERITS, allowed
+from tests.windows.native.access import IS_WINE, allowed
 
 APP = ["--app", "Fake Target App", "--fake", "--no-daemon"]
 
@@ -14,7 +14,8 @@ def test_traces_pictures_and_approvals_are_private_wherever_they_are_put(cli, tm
     cli.data("screenshot", *APP, "--out", "shot.png")
     Approvals(tmp_path / "state").id_for(b"")
     folders = [trace.parent, tmp_path / "state/approvals", places.runtime_folder(os.environ)]
-    inside = [trace, tmp_path / "state/approvals/key"] if INHERITS else []
+    # Wine does not pass a folder's rules on to what is made in it.
+    inside = [] if IS_WINE else [trace, tmp_path / "state/approvals/key"]
     for path in [*folders, *inside, tmp_path / "shot.png"]:
         assert allowed(path) <= {win32.Standing(os.getpid()).user, "LA", "SY"}, path
     assert b"\r" not in trace.read_bytes()

@@ -3,7 +3,6 @@
 import ctypes
 import os
 import shutil
-import subprocess
 import sys
 import uuid
 import winreg
@@ -16,6 +15,7 @@ import pytest
 from computer_use.adapters.launch import launcher_for
 from computer_use.protocol.caller import Caller
 from tests.checks import eventually
+from tests.windows.native.access import IS_WINE
 
 AWKWARD = "a & calc, %PATH% ^鸭"
 
@@ -44,17 +44,16 @@ def write_shortcut(path, target, arguments):
 
 @pytest.fixture
 def register():
-    made = []
+    # Wine reads file types only from the machine's half of the registry.
+    root, made = winreg.HKEY_LOCAL_MACHINE if IS_WINE else winreg.HKEY_CURRENT_USER, []
 
-    def register(key, value):
+    def register(key, value=""):
         made.append(key)
-        winreg.SetValue(winreg.HKEY_CURRENT_USER, key, winreg.REG_SZ, value)
+        winreg.SetValue(root, key, winreg.REG_SZ, value)
 
     yield register
-    for key in made:
-        subprocess.run(
-            ["reg", "delete", "HKCU\\" + key.removesuffix(r"\shell\open\command"), "/f"], check=True
-        )
+    for key in reversed(made):
+        winreg.DeleteKey(root, key)
 
 
 def test_a_shortcut_that_the_system_wrote_starts_its_program_with_its_arguments(tmp_path, monkeypatch):
@@ -90,8 +89,16 @@ def test_notepad_opens_a_file_and_outlives_the_daemon(cli, tmp_path):
         psutil.Process(pid).kill()
 
 
-def test_a_file_opens_in_its_default_app_through_a_stub_that_exits(cli, tmp_path):
-    (file := tmp_path / "plain note.txt").write_text("one")
+def test_a_file_opens_in_its_default_app_through_a_stub_that_exits(cli, register, tmp_path):
+    kind, notepad = (
+        r"Software\Classes\computer-use.note",
+        Path(os.environ["SYSTEMROOT"], "System32/notepad.exe"),
+    )
+    register(r"Software\Classes\.cunote", "computer-use.note")
+    for below in ("", r"\shell", r"\shell\open"):
+        register(kind + below)
+    register(kind + r"\shell\open\command", f'"{notepad}" "%1"')
+    (file := tmp_path / "plain note.cunote").write_text("one")
     target = cli.data("open", "--path", file)["target"]
     with suppress(psutil.NoSuchProcess):
         psutil.Process(target["pid"]).kill()

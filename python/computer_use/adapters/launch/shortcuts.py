@@ -42,7 +42,7 @@ def _parse(data: bytes) -> Shortcut | None:
     width, encoding = (2, "utf-16-le") if flags & _IS_UNICODE else (1, _LEGACY)
     for name in (name for name, flag in _STRINGS.items() if flags & flag):
         length = struct.unpack_from("<H", data, at)[0] * width
-        strings[name] = struct.unpack_from(f"{length}s", data, at + 2)[0].decode(encoding)
+        strings[name] = struct.unpack_from(f"{length}s", data, at + 2)[0].decode(encoding).partition("\0")[0]
         at += 2 + length
     while flags & _HAS_EXPANDABLE_TARGET and at + 8 <= len(data):
         size, signature = struct.unpack_from("<II", data, at)
