@@ -15,11 +15,13 @@ from tests.fixtures.simulated_windows import simulated_windows
 from tests.fixtures.web_tab import TabApp
 
 TOOLKITS = ["qt", "gtk3", "gtk4", "chromium"] if sys.platform == "linux" else ["qt"]
+#: The adapter does not run on Windows.
+BROWSER = [] if sys.platform == "win32" else [pytest.param("browser", marks=pytest.mark.long)]
 #: Desktops that live in memory, and how to get a `Computer` on each.
 SCRIPTED = {"fake": lambda: Computer(fake=True), "macos-sim": simulated_mac, "windows-sim": simulated_windows}
 
 
-@pytest.fixture(params=[*SCRIPTED, *TOOLKITS, pytest.param("browser", marks=pytest.mark.long)])
+@pytest.fixture(params=[*SCRIPTED, *TOOLKITS, *BROWSER])
 def backend(request):
     return request.param
 

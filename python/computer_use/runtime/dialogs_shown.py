@@ -9,6 +9,7 @@ from computer_use import places
 
 APPS_REMEMBERED = 64
 SESSIONS_REMEMBERED = 64
+_EVERY_APP = -1
 
 
 class DialogsShown:
@@ -17,17 +18,16 @@ class DialogsShown:
     def __init__(self, file: Path | None = None) -> None:
         self._file, self._lock = file, threading.Lock()
         self._known: dict[int, set[str]] = {}
-        self._is_lost = False
         try:
             if file:
                 self._known = {int(pid): set(refs) for pid, refs in json.loads(file.read_bytes())}
         except FileNotFoundError:
             pass
         except (OSError, ValueError, TypeError):
-            self._is_lost = True  # So every dialog counts as unseen.
+            self._known = {_EVERY_APP: set()}  # What was shown is lost, so every dialog counts as unseen.
 
     def get(self, pid: int) -> set[str] | None:
-        return self._known.get(pid, set() if self._is_lost else None)
+        return self._known.get(pid, self._known.get(_EVERY_APP))
 
     def put(self, pid: int, refs: set[str]) -> None:
         with self._lock:

@@ -47,7 +47,7 @@ def register():
     # Wine reads file types only from the machine's half of the registry.
     root, made = winreg.HKEY_LOCAL_MACHINE if IS_WINE else winreg.HKEY_CURRENT_USER, []
 
-    def register(key, value=""):
+    def register(key, value):
         made.append(key)
         winreg.SetValue(root, key, winreg.REG_SZ, value)
 
@@ -95,8 +95,8 @@ def test_a_file_opens_in_its_default_app_through_a_stub_that_exits(cli, register
         Path(os.environ["SYSTEMROOT"], "System32/notepad.exe"),
     )
     register(r"Software\Classes\.cunote", "computer-use.note")
-    for below in ("", r"\shell", r"\shell\open"):
-        register(kind + below)
+    for below, value in (("", "Note"), (r"\shell", "open"), (r"\shell\open", "Open")):
+        register(kind + below, value)
     register(kind + r"\shell\open\command", f'"{notepad}" "%1"')
     (file := tmp_path / "plain note.cunote").write_text("one")
     target = cli.data("open", "--path", file)["target"]
