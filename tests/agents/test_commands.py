@@ -58,7 +58,7 @@ def test_an_error_exits_1_and_usage_is_an_error(cli, server, flags, words):
     assert KEY.encode() not in done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("way", ["ctrl-c", "terminate", "stop"])
+@pytest.mark.parametrize("way", ["ctrl-c", pytest.param("terminate", marks=pytest.mark.long), "stop"])
 def test_being_stopped_while_the_model_thinks_exits_3(cli, server, way):
     server.script = [HANG]
     with subprocess.Popen([PROGRAM, *START], stdout=subprocess.PIPE) as process:

@@ -1,5 +1,7 @@
 """The router on the in-memory desktop."""
 
+import json
+
 import pytest
 
 from computer_use.agents import ChatDecider, Task
@@ -143,3 +145,9 @@ def test_a_blocked_target_is_not_read(fake, route, server):
 def test_a_task_that_cannot_be_checked_or_understood_is_refused(wrong):
     with fails_with("INVALID_CONFIG", delivered=None):
         Task.of(**TWICE | {"goal": "Go"} | wrong)
+
+
+def test_a_task_may_be_json_as_programs_write_it(tmp_path):
+    saved = TWICE | {"goal": "🦆", "click": [8], "allowedOrigins": None}
+    (file := tmp_path / "task.json").write_text(json.dumps(saved, indent="\t"))
+    assert (Task.load(file).goal, Task.load(file).click) == ("🦆", ["8"])

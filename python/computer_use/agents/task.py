@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from computer_use.agents.settings import read_mapping
 from computer_use.config_files import Config, read_config
 from computer_use.protocol import urls
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -45,7 +46,7 @@ class Budget(Config):
 
 
 class Task(Config):
-    model_config = ConfigDict(hide_input_in_errors=True)
+    model_config = ConfigDict(hide_input_in_errors=True, coerce_numbers_to_str=True)
 
     target: Annotated[TaskTarget, BeforeValidator(lambda app: {"app": app} if isinstance(app, str) else app)]
     goal: Name
@@ -88,6 +89,8 @@ class Task(Config):
 
     @classmethod
     def load(cls, file: str | os.PathLike[str]) -> Self:
+        if Path(file).suffix.lower() == ".json":  # YAML cannot read all that programs write as JSON.
+            return cls.of(**read_mapping(Path(file)))
         if (task := read_config(Path(file), cls)) is None:
             raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"There is no task file {file}.")
         return task
