@@ -209,7 +209,7 @@ rules:
       "*永久删除*", "*永久刪除*", "*彻底删除*", "*无法撤销*", "*不可撤销*", "*无法恢复*", "*不可恢复*", "*無法復原*", "*清空回收站*", "*要卸载*", "*要关机*",
     ]
   # A file manager's Delete, unlike its Move to Trash, is for good.
-  - {id: confirm.irreversible, effect: confirm, category: FileManager, action: click, role: "menuitem*", name: [delete, 删除, 刪除]}
+  - {id: confirm.irreversible, effect: confirm, category: FileManager, action: click, role: "menuitem*", name: [delete, remove, 删除, 刪除]}
   - {id: confirm.irreversible, effect: confirm, category: FileManager, action: click, role: button, name: *agreement, dialog: ["*delete*", "*删除*"]}
   # Delete Immediately, and Empty Trash.
   - id: confirm.irreversible
