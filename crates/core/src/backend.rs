@@ -92,6 +92,11 @@ pub trait Backend: Send + Sync {
     /// Sends one gesture and returns the name of the method used.
     fn send(&self, window: &Window, route: Route, input: &Input, deadline: Deadline) -> Result<&'static str>;
 
+    /// Whether the field mixes up characters that arrive in quick succession, so that text has to be pasted.
+    fn garbles_keys(&self, _field: &Handle) -> bool {
+        false
+    }
+
     /// Follows the last [`Backend::send`] of a gesture, failed or not. Long text is sent in pieces.
     fn finish_input(&self, _deadline: Deadline) -> Result<()> {
         Ok(())

@@ -39,6 +39,10 @@ pub struct Quirks {
     pub stretched: bool,
     /// Of main windows, in place of `MainWindow`.
     pub class: Option<String>,
+    /// Of fields, in place of `Edit`.
+    pub field_class: Option<&'static str>,
+    /// A field fails to give its value.
+    pub value_fails: bool,
 }
 
 #[derive(Default)]

@@ -60,7 +60,9 @@ fn press(uia: Uia, read: &Cached, role: Role, insist: bool) -> Result<Performed>
         _ if has(property::HAS_TOGGLE) => (Request::Toggle, "TogglePattern.Toggle"),
         _ if has(property::HAS_EXPAND_COLLAPSE) => match read.number(property::EXPAND_STATE) {
             Some(0.0) => (Request::Expand, "ExpandCollapsePattern.Expand"),
-            _ => (Request::Collapse, "ExpandCollapsePattern.Collapse"),
+            Some(1.0 | 2.0) => (Request::Collapse, "ExpandCollapsePattern.Collapse"),
+            // A leaf has the pattern, and can do neither.
+            _ => return Ok(Performed::NotOffered),
         },
         _ => return Ok(Performed::NotOffered),
     };

@@ -155,6 +155,10 @@ impl Backend for WindowsBackend {
         self.send_input(window, input).map(|()| "SendInput")
     }
 
+    fn garbles_keys(&self, field: &Handle) -> bool {
+        field.native::<Placed>().garbles_keys
+    }
+
     fn release(&self, held: Held) -> Result<()> {
         self.release_held(held)
     }

@@ -12,7 +12,7 @@ pub(crate) fn no_desktop() -> Error {
 
 pub(crate) fn require_desktop(system: &dyn System) -> Result<()> {
     let message = if system.is_locked() {
-        "The screen is locked. A person has to unlock it."
+        "The screen is locked, or the remote session is disconnected. A person has to unlock or reconnect it."
     } else if !system.is_input_desktop() {
         "A secure screen is in front, such as a User Account Control prompt, or this session has no desktop. \
          A person has to answer it or sign in."

@@ -6,6 +6,9 @@ use computer_use_core::{Handle, Pid, Role, WindowId};
 
 use crate::system::{Cached, Element, MenuEntry, property};
 
+/// On Windows 11. It falls behind after each word, and then takes a later character for those it missed.
+const NOTEPAD_EDITOR: &str = "RichEditD2DPT";
+
 /// What would take a call for each ancestor to find out later.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Place {
@@ -35,6 +38,7 @@ pub(crate) struct Placed {
     /// Its runtime id. Where it has none, its parent's followed by its position.
     pub id: Vec<i32>,
     pub has_runtime_id: bool,
+    pub garbles_keys: bool,
     pub place: Place,
 }
 
@@ -43,12 +47,19 @@ impl Place {
         let id = Some(runtime_id(read)).filter(|id| !id.is_empty());
         let has_runtime_id = id.is_some();
         let id = id.unwrap_or_else(|| [parent, &[-1, position as i32]].concat());
-        Placed { source: Source::Live(read.element.clone()), id, has_runtime_id, place: self }
+        let garbles_keys = read.text(property::CLASS_NAME) == NOTEPAD_EDITOR;
+        Placed { source: Source::Live(read.element.clone()), id, has_runtime_id, garbles_keys, place: self }
     }
 
     pub fn closed(self, entry: MenuEntry, parent: &[i32], position: usize) -> Handle {
         let id = [parent, &[-2, position as i32]].concat();
-        Handle::new(Placed { source: Source::Closed(entry), id, has_runtime_id: false, place: self })
+        Handle::new(Placed {
+            source: Source::Closed(entry),
+            id,
+            has_runtime_id: false,
+            garbles_keys: false,
+            place: self,
+        })
     }
 }
 

@@ -94,6 +94,8 @@ fn is_editor(read: &Cached) -> bool {
 /// The title bar's buttons are `window close` and its kin, and a thumb is dragged by its owner's bounds.
 pub(crate) fn is_left_out(read: &Cached) -> bool {
     matches!(read.control(), control::TITLE_BAR | control::THUMB)
+        // A UWP app's calls itself a window.
+        || read.text(property::CLASS_NAME) == "ApplicationFrameTitleBarWindow"
 }
 
 /// What is inside these only draws them, so it is not worth a call.

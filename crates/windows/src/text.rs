@@ -19,7 +19,8 @@ pub(crate) fn value(uia: Uia, read: &Cached) -> Result<Option<String>> {
         return Ok(None);
     }
     let read = uia.ask(&read.element, |system, element| system.refresh(element, &[property::VALUE]))?;
-    Ok(read.map(|read| read.text(property::VALUE).to_owned()))
+    // One that was not given is not an empty one, which an edit would overwrite.
+    Ok(read.and_then(|read| read.given_text(property::VALUE).map(str::to_owned)))
 }
 
 pub(crate) fn whole(uia: Uia, read: &Cached) -> Result<Option<String>> {

@@ -197,8 +197,9 @@ impl Courier<'_> {
         replace: bool,
         range: Option<&Range<usize>>,
     ) -> Result<Delivery> {
+        let is_garbled = text.chars().nth(1).is_some() && self.desktop.backend.garbles_keys(field.handle());
         // Tab would leave the field, or indent a whole selection.
-        let by_keys = !text.contains('\t');
+        let by_keys = !text.contains('\t') && !is_garbled;
         if !by_keys {
             self.require_pasteable(field, text)?;
         }

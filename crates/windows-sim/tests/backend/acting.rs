@@ -61,6 +61,21 @@ fn a_document_is_never_set_whole() {
 }
 
 #[test]
+fn a_value_that_cannot_be_read_is_not_set_as_if_it_were_empty() {
+    let pc = Pc::with(Quirks { value_fails: true, ..framework("XAML") });
+    pc.type_into("Name", "c", None).unwrap();
+    assert!(!pc.sim.state().requests.iter().any(|request| matches!(request, Request::SetValue(_))));
+}
+
+#[test]
+fn notepad_is_given_more_than_one_character_by_pasting() {
+    let pc = Pc::with(Quirks { field_class: Some("RichEditD2DPT"), ..Quirks::default() });
+    let methods = [" of it", "!"].map(|text| pc.type_into("Notes", text, None).unwrap().method);
+    assert_eq!(methods, ["paste", "SendInput"]);
+    assert_eq!(pc.happened("text", "text"), ["😀\n😀\nend of it", "😀\n😀\nend of it!"]);
+}
+
+#[test]
 fn the_caret_is_put_back_past_characters_that_count_double() {
     let pc = Pc::new();
     pc.type_into("Name", "c", None).unwrap();

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::mem::ManuallyDrop;
 
 use computer_use_core::WindowId;
+use windows::Win32::Foundation::SysAllocStringLen;
 use windows::Win32::System::Com::*;
 use windows::Win32::System::Variant::VARIANT;
 use windows::Win32::UI::Accessibility::*;
@@ -87,7 +88,18 @@ fn pattern<T: Interface>(element: &Element, id: UIA_PATTERN_ID) -> Result<T> {
 /// The whole text, and the selection if there is one.
 fn ranges(element: &Element) -> Result<(IUIAutomationTextRange, Option<IUIAutomationTextRange>)> {
     let text: IUIAutomationTextPattern = pattern(element, UIA_TextPatternId)?;
-    unsafe { Ok((text.DocumentRange()?, text.GetSelection().and_then(|all| all.GetElement(0)).ok())) }
+    unsafe {
+        let selection = match optional(text.GetSelection())? {
+            Some(all) if all.Length()? > 0 => Some(all.GetElement(0)?),
+            _ => None,
+        };
+        Ok((text.DocumentRange()?, selection))
+    }
+}
+
+/// `BSTR::from` makes a null of empty text, which providers refuse.
+fn bstr(text: &str) -> BSTR {
+    if text.is_empty() { unsafe { SysAllocStringLen(None) } } else { BSTR::from(text) }
 }
 
 /// From the start of `whole` to one end of `part`.
@@ -195,8 +207,9 @@ impl Automation for Native {
                 Request::Expand => expander()?.Expand(),
                 Request::Collapse => expander()?.Collapse(),
                 Request::SetFocus => native(element).SetFocus(),
-                Request::SetValue(text) => pattern::<IUIAutomationValuePattern>(element, UIA_ValuePatternId)?
-                    .SetValue(&BSTR::from(text)),
+                Request::SetValue(text) => {
+                    pattern::<IUIAutomationValuePattern>(element, UIA_ValuePatternId)?.SetValue(&bstr(text))
+                }
                 Request::ScrollIntoView => {
                     pattern::<IUIAutomationScrollItemPattern>(element, UIA_ScrollItemPatternId)?
                         .ScrollIntoView()

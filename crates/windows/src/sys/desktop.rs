@@ -91,8 +91,10 @@ pub fn is_locked() -> bool {
         let info = (size as usize >= size_of::<WTSINFOEXW>())
             .then(|| answer.0.cast::<WTSINFOEXW>().read_unaligned());
         WTSFreeMemory(answer.0.cast());
-        info.is_some_and(|info| {
-            info.Level == 1 && info.Data.WTSInfoExLevel1.SessionFlags == WTS_SESSIONSTATE_LOCK as i32
+        info.filter(|info| info.Level == 1).is_some_and(|info| {
+            let session = info.Data.WTSInfoExLevel1;
+            // A disconnected session still names an input desktop: the one that it will return to.
+            session.SessionFlags == WTS_SESSIONSTATE_LOCK as i32 || session.SessionState == WTSDisconnected
         })
     }
 }

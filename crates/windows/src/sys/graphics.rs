@@ -4,11 +4,11 @@ use computer_use_core::{Rect, WindowId};
 use windows::Win32::Foundation::{LPARAM, RECT};
 use windows::Win32::Graphics::Gdi::*;
 use windows::Win32::Storage::Xps::{PRINT_WINDOW_FLAGS, PrintWindow};
-use windows::Win32::UI::HiDpi::{GetDpiForMonitor, GetDpiForWindow, MDT_EFFECTIVE_DPI};
-use windows::Win32::UI::WindowsAndMessaging::PW_RENDERFULLCONTENT;
+use windows::Win32::UI::HiDpi::GetWindowDpiAwarenessContext;
+use windows::Win32::UI::WindowsAndMessaging::{GetWindowRect, PW_RENDERFULLCONTENT};
 use windows::core::BOOL;
 
-use super::{hwnd, rect};
+use super::{hwnd, rect, with_awareness};
 
 pub fn displays() -> Vec<Rect> {
     unsafe extern "system" fn add(_: HMONITOR, _: HDC, area: *mut RECT, all: LPARAM) -> BOOL {
@@ -67,11 +67,13 @@ pub fn print_window(id: WindowId, outer: Rect) -> Option<Vec<u8>> {
 }
 
 pub fn is_stretched(id: WindowId) -> bool {
-    let (window, mut across, mut down) = (hwnd(id), 0, 0);
-    // SAFETY: both pointers are to locals.
-    unsafe {
-        let display = MonitorFromWindow(window, MONITOR_DEFAULTTONEAREST);
-        GetDpiForMonitor(display, MDT_EFFECTIVE_DPI, &mut across, &mut down).is_err()
-            || GetDpiForWindow(window) != across
-    }
+    let size = || {
+        let mut outer = RECT::default();
+        // SAFETY: `outer` is a local.
+        unsafe { GetWindowRect(hwnd(id), &mut outer) }.ok()?;
+        Some((rect(outer).width, rect(outer).height))
+    };
+    // SAFETY: it takes no pointer.
+    let own = unsafe { GetWindowDpiAwarenessContext(hwnd(id)) };
+    size().is_none_or(|physical| with_awareness(own, size) != Some(physical))
 }

@@ -14,7 +14,9 @@ use std::time::Duration;
 
 use computer_use_core::{Pid, Point, Rect, WindowId};
 use windows::Win32::Foundation::{HWND, RECT};
-use windows::Win32::UI::HiDpi::{DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, SetThreadDpiAwarenessContext};
+use windows::Win32::UI::HiDpi::{
+    DPI_AWARENESS_CONTEXT, DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, SetThreadDpiAwarenessContext,
+};
 
 use crate::System;
 use crate::system::{Clipboard, Event, Listener, MenuEntry, NativeWindow, Process, ProcessEntry};
@@ -42,9 +44,13 @@ fn string(units: &[u16]) -> String {
 
 /// Runs `call` with places in physical pixels. The process's own awareness is its host's to choose.
 fn unscaled<T>(call: impl FnOnce() -> T) -> T {
+    with_awareness(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, call)
+}
+
+fn with_awareness<T>(awareness: DPI_AWARENESS_CONTEXT, call: impl FnOnce() -> T) -> T {
     // SAFETY: it takes no pointer, and fails harmlessly when given the null of an earlier failure.
     let set = |context| unsafe { SetThreadDpiAwarenessContext(context) };
-    let earlier = set(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2);
+    let earlier = set(awareness);
     let outcome = call();
     set(earlier);
     outcome

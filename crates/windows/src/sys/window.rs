@@ -5,7 +5,7 @@ use windows::Win32::Foundation::{HWND, LPARAM, RECT};
 use windows::Win32::Graphics::Dwm::{
     DWMWA_CLOAKED, DWMWA_EXTENDED_FRAME_BOUNDS, DWMWINDOWATTRIBUTE, DwmGetWindowAttribute,
 };
-use windows::Win32::Graphics::Gdi::{COMPLEXREGION, GetWindowRgnBox, NULLREGION, SIMPLEREGION};
+use windows::Win32::Graphics::Gdi::*;
 use windows::Win32::UI::WindowsAndMessaging::*;
 use windows::core::{BOOL, HSTRING, PWSTR};
 
@@ -48,6 +48,18 @@ fn composed<T: Default>(window: HWND, attribute: DWMWINDOWATTRIBUTE) -> Option<T
     Some(value)
 }
 
+/// A placement is counted from the corner of the work area, which a taskbar at the top or left moves.
+fn on_screen(window: HWND, placed: Rect, extended_style: u32) -> Rect {
+    let mut display = MONITORINFO { cbSize: size_of::<MONITORINFO>() as u32, ..Default::default() };
+    if extended_style & WS_EX_TOOLWINDOW.0 == 0 {
+        // SAFETY: `display` says how long it is.
+        _ = unsafe { GetMonitorInfoW(MonitorFromWindow(window, MONITOR_DEFAULTTONEAREST), &mut display) };
+    }
+    let (work, whole) = (display.rcWork, display.rcMonitor);
+    let (across, down) = (work.left - whole.left, work.top - whole.top);
+    Rect { x: placed.x.saturating_add(across), y: placed.y.saturating_add(down), ..placed }
+}
+
 pub fn window(id: WindowId) -> Option<NativeWindow> {
     let (window, mut pid, mut outer, mut shape) = (hwnd(id), 0, RECT::default(), RECT::default());
     let (mut class, mut title) = ([0; 257], [0; 1024]);
@@ -82,7 +94,7 @@ pub fn window(id: WindowId) -> Option<NativeWindow> {
             owner: GetWindow(window, GW_OWNER).ok().and_then(id_of),
             bounds,
             outer,
-            normal: rect(placement.rcNormalPosition),
+            normal: on_screen(window, rect(placement.rcNormalPosition), extended_style),
             cloaked: composed::<u32>(window, DWMWA_CLOAKED).is_some_and(|reasons| reasons != 0),
             see_through: is_blended || is_shaped,
         })

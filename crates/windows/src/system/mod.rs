@@ -106,7 +106,7 @@ pub trait System: Automation {
     /// `OpenInputDesktop`: whether input goes to this process's desktop, and not to a secure one.
     fn is_input_desktop(&self) -> bool;
 
-    /// `WTSQuerySessionInformation`
+    /// `WTSQuerySessionInformation`: whether the session is locked or disconnected.
     fn is_locked(&self) -> bool;
 
     /// `SendInput`, and how many of the events it took.
@@ -136,7 +136,7 @@ pub trait System: Automation {
     /// `PrintWindow`, in the same form. It waits for the app.
     fn print_window(&self, window: WindowId, outer: Rect) -> Option<Vec<u8>>;
 
-    /// Whether a window's DPI differs from its display's, so that Windows stretches it.
+    /// `GetWindowRect`: whether a window's size as its app sees it differs from its size on the screen.
     fn is_stretched(&self, window: WindowId) -> bool;
 
     /// `OpenClipboard`, `job`, `CloseClipboard`. False if another app has it open.

@@ -51,8 +51,12 @@ impl Cached {
         if let Some(&Value::Number(number)) = self.get(property) { Some(number) } else { None }
     }
 
+    pub(crate) fn given_text(&self, property: i32) -> Option<&str> {
+        if let Some(Value::Text(text)) = self.get(property) { Some(text) } else { None }
+    }
+
     pub(crate) fn text(&self, property: i32) -> &str {
-        if let Some(Value::Text(text)) = self.get(property) { text } else { "" }
+        self.given_text(property).unwrap_or_default()
     }
 
     pub(crate) fn numbers(&self, property: i32) -> &[f64] {
