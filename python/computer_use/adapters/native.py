@@ -2,61 +2,31 @@
 
 import itertools
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
-from pydantic import TypeAdapter
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from computer_use import _core, places
 from computer_use._core import Snapshot, Subject
+from computer_use.adapters.boundary import as_json, parse_list, query_of, translated
 from computer_use.adapters.companions import CLIPBOARD_HOLDER, Watchdog
 from computer_use.adapters.guests import NATIVE, Guests
 from computer_use.adapters.hosting import Guest
 from computer_use.adapters.launch import Launcher, launcher_for
 from computer_use.adapters.plugin import Adapter
+from computer_use.adapters.view import View
 from computer_use.protocol.caller import has_left
 from computer_use.protocol.elements import Element, Point, Portrait, Process, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.fence import withholding_rule
-from computer_use.protocol.gestures import Gesture
-from computer_use.protocol.requests import Arrange, Request, Route, Selecting
-from computer_use.protocol.results import Check, InputBackend
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from computer_use.protocol.requests import Request, Selecting
+from computer_use.protocol.results import Check
 
 #: Other adapters send no events, so a wait on one of their apps looks again this often.
 _GUEST_PAUSE = 0.05
-
-
-def _translated(function: Callable[P, T]) -> Callable[P, T]:
-    @wraps(function)
-    def call(*args: P.args, **kwargs: P.kwargs) -> T:
-        try:
-            return function(*args, **kwargs)
-        except _core.CoreError as error:
-            code, message, details = error.args
-            raise ComputerUseError(code, message, from_json(details)) from None
-
-    return call
-
-
-def _json(value: object) -> str:
-    return to_json(value).decode()
-
-
-@cache
-def _list_of(model: type[T]) -> TypeAdapter[list[T]]:
-    return TypeAdapter(list[model])  # type: ignore[valid-type]
-
-
-def parse_list(model: type[T], text: str) -> list[T]:
-    return _list_of(model).validate_json(text)  # type: ignore[arg-type]
 
 
 def element_of(subject: Subject) -> Element | None:
@@ -64,30 +34,30 @@ def element_of(subject: Subject) -> Element | None:
     return None if text is None else Element.model_validate_json(text)
 
 
-@_translated
+@translated
 def window_of(subject: Subject) -> Window:
     return Window.model_validate_json(subject.window())
 
 
-@_translated
+@translated
 def aim_at(subject: Subject) -> Point:
     x, y = subject.aim()
     return Point(x=x, y=y)
 
 
-@_translated
+@translated
 def require_operable(subject: Subject) -> None:
     subject.require_operable()
 
 
-@_translated
+@translated
 def search(snapshot: Snapshot, request: Selecting) -> tuple[list[Element], str]:
     """The matches, and the same as text."""
-    elements, text = snapshot.find(_json(query_of(request)))
+    elements, text = snapshot.find(as_json(query_of(request)))
     return parse_list(Element, elements), text
 
 
-@_translated
+@translated
 def check_names(adapter: "NativeAdapter", request: Request) -> None:
     """Fails now on a role or key that does not exist, as running the request would later."""
     if isinstance(request, Selecting):
@@ -96,24 +66,13 @@ def check_names(adapter: "NativeAdapter", request: Request) -> None:
         adapter.spell_chord(chord)
 
 
-@_translated
-def role_name(name: str) -> str:
-    return _core.role_name(name)
-
-
-@_translated
-def query_of(request: Selecting) -> dict[str, Any]:
-    role = request.role and _core.role_name(request.role)
-    return request.model_dump(include={"keyword", "within", "nth", "contains"}) | {"role": role}
-
-
 class NativeAdapter:
     """One desktop, real or fake, and the refs handed out for it. Any thread may use it.
 
     A call about an app of the browser's or a plug-in's goes to that adapter's own core.
     """
 
-    @_translated
+    @translated
     def __init__(self, backend: str, environ: Mapping[str, str], own: Sequence[Adapter] = ()) -> None:
         try:
             self.runtime_folder, input_lock = Path(places.runtime_folder(environ)), places.input_lock(environ)
@@ -143,21 +102,21 @@ class NativeAdapter:
         self._watchdog = Watchdog(backend, *files) if backend == places.SYSTEM else None
         self.launcher: Launcher = launcher_for(backend)
 
-    @_translated
+    @translated
     def store_refs_in(self, file: str) -> None:
         """Takes over the refs that earlier processes left there, and leaves its own."""
         self._desktop.store_refs_in(file)
 
-    @_translated
+    @translated
     def recover_input(self) -> None:
         """Releases what a client that was killed left held down."""
         self._desktop.recover_input()
 
-    @_translated
+    @translated
     def read_clipboard(self, timeout_ms: int | None) -> str | None:
         return self._desktop.read_clipboard(timeout_ms)
 
-    @_translated
+    @translated
     def write_clipboard(self, text: str, timeout_ms: int | None) -> None:
         self._desktop.write_clipboard(text, timeout_ms)
 
@@ -173,11 +132,11 @@ class NativeAdapter:
         guest = self.guests.of(pid)
         return guest.name if guest else NATIVE
 
-    @_translated
+    @translated
     def windows_of(self, guest: Guest) -> list[Window]:
         return parse_list(Window, guest.core.windows())
 
-    @_translated
+    @translated
     def windows(self) -> list[Window]:
         """Front first, and then the other adapters'. One that fails does not hide the rest."""
         hosted: list[Window] = []
@@ -192,15 +151,15 @@ class NativeAdapter:
             raise
         return [window for window in native if not self.guests.of(window.pid)] + hosted
 
-    @_translated
+    @translated
     def process(self, pid: int) -> Process:
         return Process.model_validate_json(self._core_of(pid).app(pid))
 
-    @_translated
+    @translated
     def spell_chord(self, text: str) -> str:
         return self._desktop.spell_chord(text)
 
-    @_translated
+    @translated
     def target_of(self, ref: str) -> tuple[int, int, bool]:
         """The pid and window in which a ref was last seen, and whether it is of text that is only drawn."""
         for guest in self.guests.loaded.values():
@@ -208,7 +167,7 @@ class NativeAdapter:
                 return guest.core.target_of(ref)
         return self._desktop.target_of(ref)
 
-    @_translated
+    @translated
     def window_at(self, point: Point) -> Window | None:
         """The window that is on top there. A menu stands for its app's front window."""
         if (surface := self._desktop.surface_at(point.x, point.y)) is None:
@@ -219,13 +178,13 @@ class NativeAdapter:
             raise ComputerUseError(ErrorCode.TARGET_NOT_FOUND, message + "coordinates. Name it with --app.")
         return next((w for w in self.windows() if w.pid == pid and window in (None, w.id)), None)
 
-    @_translated
+    @translated
     def portray(self, subject: Subject) -> Portrait:
         return Portrait.model_validate_json(self._desktop.portray(subject))
 
-    @_translated
+    @translated
     def with_drawn(self, snapshot: Snapshot, texts: Sequence[object]) -> Snapshot:
-        return self._core_of(from_json(snapshot.windows())[0]["pid"]).with_drawn(snapshot, _json(texts))
+        return self._core_of(from_json(snapshot.windows())[0]["pid"]).with_drawn(snapshot, as_json(texts))
 
     def keep_secret(self, text: str, *, in_names: bool) -> None:
         """From now on it is masked in all that is read."""
@@ -236,7 +195,7 @@ class NativeAdapter:
     def masked(self, text: str) -> str:
         return self._desktop.masked(text.encode(errors="replace").decode())
 
-    @_translated
+    @translated
     def require_not_stopped(self) -> None:
         self._desktop.require_not_stopped()
 
@@ -252,99 +211,9 @@ class NativeAdapter:
 
     def view(self, pid: int, window: int, shields: list[dict[str, Any]], timeout_ms: int | None) -> "View":
         look = {"target": {"pid": pid, "window": window}, "shields": shields, "timeoutMs": timeout_ms}
-        return View(self._core_of(pid), _json(look), None if self.guests.of(pid) else self._watchdog)
+        return View(self._core_of(pid), as_json(look), None if self.guests.of(pid) else self._watchdog)
 
-    @_translated
+    @translated
     def script(self, pid: int, **command: Any) -> Any:
         """Makes an app on the fake desktop change by itself, for tests."""
-        return from_json(self._desktop.script(pid, _json(command)))
-
-
-@dataclass(frozen=True)
-class Delivery:
-    input_backend: InputBackend
-    point: Point | None
-    #: False if all was as wanted already.
-    sent: bool
-    #: False if the app never acknowledged the request.
-    answered: bool
-    #: For how many seconds the toolkit shows a button pressed before it acts.
-    delay: float
-    #: How many seconds later than usual its effect may show.
-    lag: float
-    #: The target after the element was scrolled into view, if it had to be.
-    revealed: Snapshot | None
-    native: _core.Delivery
-
-
-@dataclass(frozen=True)
-class View:
-    """One target, with the limits under which it is read."""
-
-    _desktop: _core.Desktop
-    _look: str
-    _watchdog: Watchdog | None
-
-    @_translated
-    def arrange(self, request: Arrange) -> str:
-        """Returns the method used."""
-        wanted = request.model_dump(include={"operation", "x", "y", "width", "height"})
-        return self._desktop.arrange(self._look, _json(wanted))
-
-    @_translated
-    def observe(self, *, offscreen: bool = False, fresh: bool = False) -> Snapshot:
-        return self._desktop.observe(self._look, offscreen, fresh)
-
-    @_translated
-    def search(self, request: Selecting) -> Snapshot:
-        """All that could match, and as little else as possible."""
-        return self._desktop.search(self._look, _json(query_of(request)))
-
-    @_translated
-    def resolve(self, visible: Snapshot, ref: str) -> Subject:
-        return self._desktop.resolve(self._look, visible, ref)
-
-    @_translated
-    def choose(self, visible: Snapshot, query: dict[str, Any], purpose: str) -> Subject:
-        return self._desktop.choose(self._look, visible, _json([query, purpose]))
-
-    @_translated
-    def explain_absence(self, query: dict[str, Any], purpose: str) -> None:
-        """Raises what `choose` did, with the closed menu or tab that holds a match if one does."""
-        self._desktop.explain_absence(self._look, _json([query, purpose]))
-
-    @_translated
-    def reach(self, subject: Subject, gesture: Gesture) -> list[tuple[Subject, Any]]:
-        """The controls that it would press, each as `certain`, `likely` or `possible`."""
-        reached = self._desktop.reach(self._look, subject, _json(gesture))
-        return [(control, from_json(likelihood)) for control, likelihood in reached]
-
-    @_translated
-    def activate(self, subject: Subject, route: Route | None) -> None:
-        self._desktop.activate(self._look, subject, _json(route))
-
-    @_translated
-    def deliver(
-        self, subject: Subject, gesture: Gesture, route: Route | None, destination: Subject | None = None
-    ) -> Delivery:
-        if self._watchdog:
-            self._watchdog.start()
-        native = self._desktop.deliver(self._look, subject, destination, _json([gesture, route]))
-        sent = from_json(native.json())
-        impact: Any = "moved" if sent["moved_pointer"] else "none"
-        backend = InputBackend(backend=sent["route"], method=sent["method"], pointer_impact=impact)
-        return Delivery(
-            backend,
-            sent["point"] and Point(**sent["point"]),
-            sent["sent"],
-            sent["answered"],
-            sent["delay_ms"] / 1000,
-            sent["lag_ms"] / 1000,
-            native.revealed(),
-            native,
-        )
-
-    @_translated
-    def read_back(self, before: Snapshot, delivery: Delivery) -> tuple[str, bool, str]:
-        """The verdict; whether typed text was seen in the clear; and what contradicts the action."""
-        return self._desktop.read_back(self._look, before, delivery.native)
+        return from_json(self._desktop.script(pid, as_json(command)))

@@ -3,7 +3,8 @@
 from pydantic import TypeAdapter
 
 from computer_use._core import Snapshot
-from computer_use.adapters.native import NativeAdapter, _json, _translated, parse_list
+from computer_use.adapters.boundary import as_json, parse_list, translated
+from computer_use.adapters.native import NativeAdapter
 from computer_use.protocol.base import Model
 from computer_use.protocol.elements import Bounds, Element, Window
 
@@ -19,7 +20,7 @@ class Layer(Model):
     popup: bool
 
 
-@_translated
+@translated
 def layers(adapter: NativeAdapter, pid: int = 0) -> list[Layer]:
     """Front first: those on the screen, or those of the adapter that operates `pid`."""
     return parse_list(Layer, adapter._core_of(pid).layers())
@@ -39,7 +40,7 @@ def withheld_panes(snapshot: Snapshot) -> list[Pane]:
 class Capture:
     """Pixels of a window, or of the screen if there is none. They stay in the core until asked for."""
 
-    @_translated
+    @translated
     def __init__(
         self,
         adapter: NativeAdapter,
@@ -50,7 +51,7 @@ class Capture:
     ) -> None:
         target = window and {"pid": window.pid, "window": window.id}
         framing = {"target": target, "region": region, "dialogs": dialogs, "popups": popups}
-        self._picture = adapter._core_of(window.pid if window else 0).picture(_json(framing))
+        self._picture = adapter._core_of(window.pid if window else 0).picture(as_json(framing))
         self.area = Bounds.model_validate_json(self._picture.area())
         #: Front first, as they were at that moment.
         self.layers = parse_list(Layer, self._picture.layers())
@@ -63,7 +64,7 @@ class Capture:
 
     def blank(self, layer: int, part: Bounds | None = None) -> list[Bounds]:
         """Paints over what shows of a layer, or of a part of it, and says where."""
-        return parse_list(Bounds, self._picture.blank(layer, _json(part and [part])))
+        return parse_list(Bounds, self._picture.blank(layer, as_json(part and [part])))
 
     def fit(self, longest: int) -> None:
         self._picture.fit(longest)

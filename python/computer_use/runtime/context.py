@@ -6,7 +6,7 @@ from pathlib import Path
 
 from computer_use import places
 from computer_use.adapters import NativeAdapter
-from computer_use.adapters.native import role_name
+from computer_use.adapters.boundary import role_name
 from computer_use.policy import Policy
 from computer_use.policy.confinement import Confinement
 from computer_use.protocol.caller import Caller

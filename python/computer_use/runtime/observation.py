@@ -5,7 +5,8 @@ from typing import Any
 from pydantic_core import from_json
 
 from computer_use.adapters import Snapshot
-from computer_use.adapters.native import element_of, parse_list
+from computer_use.adapters.boundary import parse_list
+from computer_use.adapters.native import element_of
 from computer_use.protocol.base import now
 from computer_use.protocol.elements import Element, Gap, Target, Window
 from computer_use.protocol.results import Changes

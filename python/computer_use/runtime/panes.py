@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from computer_use.adapters import Snapshot, View
-from computer_use.adapters.native import parse_list
+from computer_use.adapters.boundary import parse_list
 from computer_use.adapters.pictures import Pane, has_been_silent, withheld_panes
 from computer_use.policy import AppFacts, Facts
 from computer_use.policy.builtin import TERMINAL

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from computer_use.adapters import Subject
-from computer_use.adapters.native import element_of, query_of
+from computer_use.adapters.boundary import query_of
+from computer_use.adapters.native import element_of
 from computer_use.protocol.elements import Gap
 from computer_use.protocol.requests import Text
 from computer_use.runtime import targets

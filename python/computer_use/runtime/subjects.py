@@ -8,7 +8,8 @@ from typing import Any
 from pydantic_core import from_json
 
 from computer_use.adapters import Subject
-from computer_use.adapters.native import element_of, query_of, require_operable, window_of
+from computer_use.adapters.boundary import query_of
+from computer_use.adapters.native import element_of, require_operable, window_of
 from computer_use.protocol.elements import Point, Portrait
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Acting, Action, Key, Scroll, Type

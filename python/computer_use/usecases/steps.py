@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from computer_use.adapters.native import query_of
+from computer_use.adapters.boundary import query_of
 from computer_use.protocol.errors import ComputerUseError
 from computer_use.protocol.requests import Request, Selecting
 from computer_use.protocol.steps import spell_step

@@ -1,12 +1,12 @@
 //! The controls that an action would press besides the one that it names, so that policy can judge them.
 
+mod default_button;
+mod shortcuts;
+
 use serde::Serialize;
 
-use crate::names::fold;
-use crate::{
-    Action, Chord, Desktop, Element, Key, Look, Modifiers, NamedKey, Query, Result, Role, Shortcuts,
-};
-use crate::{States, Subject, untold};
+use crate::{Action, Chord, Desktop, Element, Key, Look, Modifiers, NamedKey, Query, Result, Role};
+use crate::{States, Subject};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -208,122 +208,4 @@ impl Reach<'_> {
         }
         self.found.len() > before
     }
-
-    /// It may be disabled now and not by the time that Enter is pressed.
-    fn default_button(&mut self) -> Result<()> {
-        let (subject, window) = (self.subject, self.subject.window()?.id);
-        let is_button = |e: &Element| e.role == Role::Button && e.inner.window == Some(window);
-        let is_default = |e: &Element| is_button(e) && e.states.contains(States::DEFAULT);
-        let among = |within: &Subject, holder: Option<usize>, wanted: &dyn Fn(&Element) -> bool| -> Vec<_> {
-            let snapshot = &within.snapshot;
-            let elements =
-                &snapshot.elements[holder.map_or(0..snapshot.elements.len(), |at| snapshot.subtree(at))];
-            elements.iter().filter(|element| wanted(element)).map(|element| element.id).collect()
-        };
-        // In a page each form has one, perhaps scrolled away, and a form need not be in the tree.
-        let all = if self.is_in_page() { self.with_unseen_controls(true)? } else { subject.clone() };
-        let form = subject.nearest(|element| element.role == Role::Form);
-        let defaults = among(
-            &all,
-            form.and_then(|at| all.snapshot.position(subject.snapshot.elements[at].id)),
-            &is_default,
-        );
-        let likelihood = if defaults.len() == 1 { Likelihood::Certain } else { Likelihood::Likely };
-        if self.any_control(&all, likelihood, |element| defaults.contains(&element.id)) {
-            return Ok(());
-        }
-        let buttons = among(subject, subject.dialog(), &is_button);
-        let first: Vec<_> =
-            subject.snapshot.elements.iter().filter(|element| is_button(element)).take(1).collect();
-        if subject.dialog().is_some() {
-            self.any_control(subject, Likelihood::Likely, |element| buttons.contains(&element.id));
-        } else if self.shortcuts_of(&first)?.contains(&None) {
-            let in_field = subject.element().is_some_and(Element::takes_text);
-            self.any_control(
-                subject,
-                if in_field { Likelihood::Suspected } else { Likelihood::Possible },
-                is_button,
-            );
-        }
-        Ok(())
-    }
-
-    fn shortcuts_of(&self, controls: &[&Element]) -> Result<Vec<Option<Shortcuts>>> {
-        let handles: Vec<_> = controls.iter().map(|control| control.handle().clone()).collect();
-        self.desktop.backend.shortcuts(&handles, self.look.deadline())
-    }
-
-    fn shortcuts(&mut self, chords: &[Chord], in_field: bool) -> Result<()> {
-        if chords.is_empty() {
-            return Ok(());
-        }
-        let has_alt = chords.iter().any(|chord| chord.modifiers.contains(Modifiers::ALT));
-        let (visible, all) = (self.subject.clone(), self.with_unseen_controls(has_alt && self.is_in_page())?);
-        let (mut doubts, mut is_claimed) = (Vec::new(), false);
-        for within in [&visible, &all] {
-            let (elements, reachable) = (&within.snapshot.elements, within.snapshot.reachable());
-            let is_new = |element: &Element| std::ptr::eq(within, &visible) == element.is_shown();
-            let indexes: Vec<_> = (0..elements.len())
-                .filter(|&at| elements[at].role.is_pressable() && is_new(&elements[at]) && reachable(at))
-                .collect();
-            let shortcuts =
-                self.shortcuts_of(&indexes.iter().map(|&at| &elements[at]).collect::<Vec<_>>())?;
-            for (&index, shortcuts) in indexes.iter().zip(shortcuts) {
-                let answers =
-                    chords.iter().filter_map(|&chord| answers(&elements[index], shortcuts.as_ref(), chord));
-                let control = within.at(Some(index));
-                if let Some(likelihood) = answers.max() {
-                    is_claimed |= likelihood == Likelihood::Certain;
-                    self.press(&control, likelihood);
-                }
-                // A page handles its own keys, and most chords there are the browser's.
-                let is_native = control.nearest(|element| element.role == Role::Document).is_none();
-                let unusual = chords.iter().filter(|&&chord| !untold::is_editing(chord, in_field));
-                let doubt = unusual.filter_map(|&chord| {
-                    let known = shortcuts.as_ref();
-                    let doubt = untold::may_answer(&elements[index], known, chord).filter(|_| is_native);
-                    doubt.or((known.is_none() && is_command(&chord)).then_some(Likelihood::Possible))
-                });
-                doubts.extend(doubt.max().map(|likelihood| (control, likelihood)));
-            }
-        }
-        for (control, likelihood) in doubts.into_iter().filter(|_| !is_claimed) {
-            self.press(&control, likelihood);
-        }
-        Ok(())
-    }
-}
-
-/// How likely it is that a chord presses this control.
-fn answers(control: &Element, known: Option<&Shortcuts>, chord: Chord) -> Option<Likelihood> {
-    // Shift is part of a symbol on one layout and not on another.
-    let loosely = |chord: Chord| match chord.key {
-        Some(Key::Char(symbol)) if !symbol.is_alphabetic() => {
-            Chord { modifiers: chord.modifiers - Modifiers::SHIFT, ..chord }
-        }
-        _ => chord,
-    };
-    if known.is_some_and(|known| known.accelerators.iter().any(|&own| loosely(own) == loosely(chord))) {
-        return Some(Likelihood::Certain);
-    }
-    let is_in_open_menu = is_in_open_menu(control);
-    let letter = match (chord.key, chord.modifiers - Modifiers::SHIFT) {
-        (Some(Key::Char(letter)), Modifiers::ALT) => Some(letter),
-        // Outside a field, a button may answer to its letter alone.
-        (Some(Key::Char(letter)), held)
-            if held.is_empty() && (is_in_open_menu || !control.role.is_menu_item()) =>
-        {
-            Some(letter)
-        }
-        _ => None,
-    };
-    if let Some(letter) = letter.filter(|_| control.is_shown()) {
-        let could_be_any = is_in_open_menu || known.is_none() && is_command(&chord);
-        match known.and_then(|known| known.mnemonic) {
-            Some(own) if own == letter => return Some(Likelihood::Certain),
-            None if could_be_any && fold(&control.name).contains(letter) => return Some(Likelihood::Likely),
-            _ => {}
-        }
-    }
-    None
 }
