@@ -63,7 +63,8 @@ fn a_shortcut_is_known_to_press_an_item_of_a_closed_menu() {
             .collect()
     };
     assert!(reached("ctrl+e").contains(&("Export".to_owned(), Likelihood::Certain)));
-    assert_eq!(reached("ctrl+j"), []);
+    // Controls that tell no shortcut could have this one. The item, which tells another, cannot.
+    assert_eq!(reached("ctrl+j"), ["Agree", "Send"].map(|name| (name.to_owned(), Likelihood::Suspected)));
     assert!(pc.sim.state().calls.len() < 200);
 }
 
@@ -122,7 +123,7 @@ fn a_page_tells_its_address() {
 
 #[test]
 fn enter_may_press_any_button_where_the_toolkit_names_no_default() {
-    for (name, expected) in [("Win32", None), ("WPF", Some(Likelihood::Possible))] {
+    for (name, expected) in [("Win32", None), ("WPF", Some(Likelihood::Suspected))] {
         let pc = Pc::with(framework(name));
         let reached =
             pc.desktop.reach(&pc.look, &pc.find("Name"), &Action::Key { chord: "enter".to_owned() }).unwrap();
