@@ -18,7 +18,7 @@ def commands(group=root, above=()):
             yield from commands(command, (*above, name))
 
 
-@pytest.mark.parametrize("words", commands(), ids=" ".join)
+@pytest.mark.parametrize("words", list(commands()), ids=" ".join)
 def test_help_has_an_example_whose_flags_exist(words):
     def help_of(*words):
         status, output = run([*words, "--help"], Invocation(Caller.current()))

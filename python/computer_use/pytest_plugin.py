@@ -31,7 +31,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def computer_desktop(pytestconfig: pytest.Config) -> Iterator[bool]:
     """On Linux, a private desktop for this worker and all that it starts. It gives whether there is one."""
     if sys.platform != "linux" or pytestconfig.getoption("no_private_desktop"):
-        if int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")) > 1:
+        if getattr(pytestconfig, "workerinput", {}).get("workercount", 1) > 1:
             pytest.fail("The workers would share one desktop. Run without -n.", pytrace=False)
         yield False
         return

@@ -61,7 +61,8 @@ pub(crate) fn hover(display: &Display, windows: &[Window], at: Point) -> XResult
     })
 }
 
-fn rest(display: &Display, windows: &[Window], quiet: Duration) -> XResult<()> {
+/// Waits until these windows' apps have read their events and then been idle for `quiet`.
+pub(crate) fn rest(display: &Display, windows: &[Window], quiet: Duration) -> XResult<()> {
     display.sync()?;
     for window in windows {
         if display.answers_pings(window)? {

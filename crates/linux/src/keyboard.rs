@@ -11,6 +11,7 @@ use x11rb::x11_utils::Serialize;
 use xkeysym::Keysym;
 
 use crate::capture::holding_still;
+use crate::drag::rest;
 use crate::held::Changes;
 use crate::input::Gesture;
 use crate::keymap::{Keymap, Stroke, assign, key_at, key_with, symbol, us_position};
@@ -18,7 +19,7 @@ use crate::x11::{Display, XResult};
 
 /// A key that sets off a long job must not hold up its own result.
 const LAST_KEYS_READ_WITHIN: Duration = Duration::from_millis(100);
-const ALT_READ_WITHIN: Duration = Duration::from_millis(500);
+const ALT_SETTLES_IN: Duration = Duration::from_millis(5);
 
 /// The window that may not yet have read the last keys that it was sent.
 #[derive(Default)]
@@ -88,8 +89,8 @@ impl Gesture<'_> {
             changes.pressed.extend(held);
             changes.write(display).and_then(|()| emit(KEY_PRESS_EVENT))
         })?;
-        // Between two answers, its event loop has been all the way round.
-        let _ = (0..2).all(|_| display.wait_until_read(self.window, ALT_READ_WITHIN).unwrap_or(false));
+        // Qt answers a ping before it hands on the keys that came earlier, which it does on its way to rest.
+        _ = rest(display, std::slice::from_ref(self.window), ALT_SETTLES_IN);
         holding_still(display, || {
             self.noting(changes, locks, keys, || {
                 let tapped = require_keyboard().and_then(|()| self.holding(letter, || Ok(())));

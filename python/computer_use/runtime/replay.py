@@ -8,7 +8,7 @@ from typing import Literal
 from computer_use.protocol.base import Model
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Acting
-from computer_use.protocol.results import ActionResult
+from computer_use.protocol.results import ActionResult, Changes
 from computer_use.runtime.context import Context
 from computer_use.runtime.dispatch import run_one
 from computer_use.runtime.replay_plan import Planned, plan
@@ -136,11 +136,20 @@ def _perform(
 
 def _require_same_effect(step: Planned, again: Step) -> None:
     then, now = step.recorded.effect, again.result().effect
+    if then == "none" and now == "changed" and _only_moved(again.result()):
+        return
     # `confirmed` and `changed` differ only in what could be read back.
     if then and now and (then == "none") != (now == "none") and step.recorded.kind not in _ANY_EFFECT:
         message = f"It {_IN_WORDS[now]}, but when it was recorded it {_IN_WORDS.get(then, then)}."
         details = {"delivered": again.delivered, "effect": now, "recordedEffect": then}
         raise ComputerUseError(ErrorCode.VERIFICATION_FAILED, message, details)
+
+
+def _only_moved(result: ActionResult) -> bool:
+    """As things do while a window that has just been opened or resized is laid out."""
+    changes, own = result.changes or Changes(), result.element and result.element.id
+    others = [element for element in changes.changed if element.id != own]
+    return not (changes.added or changes.removed or changes.opened_windows or others)
 
 
 def _doubtful(step: Planned) -> ComputerUseError:

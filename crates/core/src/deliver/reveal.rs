@@ -10,6 +10,7 @@ use crate::{Performed, Route};
 
 /// The first turn of the wheel measures a notch, so a few more reach any distance.
 const MAX_WHEEL_TURNS: usize = 16;
+const MAX_REQUESTS: usize = 2;
 const MAX_NOTCHES: i32 = 2_000;
 /// Scrolling is often animated, and a click aimed during it lands on a neighbour.
 const STILL_FOR: Duration = Duration::from_millis(50);
@@ -23,20 +24,13 @@ impl Courier<'_> {
         let mut found = None;
         if self.scroll_to_cell()? {
             found = Some(self.at_rest(&element)?).filter(|subject| subject.index.is_some());
-        } else if self.prepare(&element, &Semantic::Reveal)? {
-            let (snapshot, index) = (&self.subject.snapshot, self.subject.index.unwrap_or_default());
-            let in_page = snapshot.lineage(index).any(|at| snapshot.elements[at].role == Role::Document);
-            self.wait_until(|| {
-                // One node costs far less to ask for than the window.
-                let node = self.desktop.read_one(&snapshot.family, element.handle(), self.deadline())?;
-                if node.is_some_and(|node| node.presence == Presence::Shown) {
-                    found = Some(self.look_for(&element)?).filter(|subject| subject.index.is_some());
+        } else {
+            // A list that is still measuring its rows scrolls to where it guesses that one is.
+            for _ in 0..MAX_REQUESTS {
+                if found.is_some() || !self.prepare(&element, &Semantic::Reveal)? {
+                    break;
                 }
-                Ok(found.is_some())
-            })?;
-            // A page jumps, and is pressed without the pointer.
-            if !in_page || self.forced.is_some() {
-                found = Some(self.at_rest(&element)?).filter(|subject| subject.index.is_some());
+                found = self.once_shown(&element)?;
             }
         }
         if found.is_none() && self.sheet().is_none() {
@@ -49,6 +43,25 @@ impl Courier<'_> {
         let (family, inner) = (&self.subject.snapshot.family, &element.inner);
         self.desktop.recheck(family, element.id, &inner.own, &inner.context, self.deadline())?;
         self.subject.require_operable().map(|()| true)
+    }
+
+    fn once_shown(&self, element: &Element) -> Result<Option<Subject>> {
+        let mut found = None;
+        let (snapshot, index) = (&self.subject.snapshot, self.subject.index.unwrap_or_default());
+        let in_page = snapshot.lineage(index).any(|at| snapshot.elements[at].role == Role::Document);
+        self.wait_until(|| {
+            // One node costs far less to ask for than the window.
+            let node = self.desktop.read_one(&snapshot.family, element.handle(), self.deadline())?;
+            if node.is_some_and(|node| node.presence == Presence::Shown) {
+                found = Some(self.look_for(element)?).filter(|subject| subject.index.is_some());
+            }
+            Ok(found.is_some())
+        })?;
+        // A page jumps, and is pressed without the pointer.
+        if !in_page || self.forced.is_some() {
+            found = Some(self.at_rest(element)?).filter(|subject| subject.index.is_some());
+        }
+        Ok(found)
     }
 
     fn look_for(&self, element: &Element) -> Result<Subject> {
