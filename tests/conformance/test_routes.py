@@ -17,8 +17,7 @@ SILENT = {
     "gtk3": {"button's shortcut"},
     "gtk4": {"shortcut", "button's shortcut", "default", "submit", "newline"},
 }
-SILENT["chromium"] = {"shortcut"}  # A page's closed menu is not in the tree.
-SILENT["browser"] = {"shortcut", "button's shortcut"}
+SILENT["chromium"] = SILENT["browser"] = {"shortcut"}  # A page's closed menu is not in the tree.
 SILENT["macos-sim"] = SILENT["gtk4"] - {"shortcut"}
 
 
@@ -82,7 +81,7 @@ def test_no_route_reaches_a_guarded_control(guarded, backend, code):
     outcomes, wanted = {}, {}
     for route, act in routes(fixture, app, name).items():
         is_told = route not in SILENT.get(backend, ())
-        if not is_told and backend == "chromium":
+        if not is_told and backend in ("chromium", "browser"):
             continue  # docs/security.md states this limit.
         wanted[route] = (code if is_told else "CONFIRMATION_REQUIRED", rule, "no")
         try:

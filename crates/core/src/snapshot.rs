@@ -25,7 +25,9 @@ impl Snapshot {
     pub(crate) fn with_element_gaps(mut self) -> Self {
         for window in &self.family {
             if !self.elements.iter().any(|element| {
-                element.inner.window == Some(window.id) && element.inner.depth > 0 && !element.inner.opaque
+                // A tab whose page is blank has told all that there is.
+                let tells = element.inner.depth > 0 || element.role == Role::Document;
+                element.inner.window == Some(window.id) && tells && !element.inner.opaque
             }) {
                 let advice = format!("{BY_PIXELS} `doctor` says how to switch accessibility on.");
                 let message = format!("The window {} exposes no elements. {advice}", Quoted(&window.title));

@@ -1,8 +1,8 @@
 use std::cell::RefCell;
 
 use computer_use_core::{Activity, App, Arrangement, Backend, Check, ClipboardLoan, Code, Deadline, Error};
+use computer_use_core::{Chord, Region, Result, Route, Scope, Semantic, Shortcuts, Stack, Stamp, Surface};
 use computer_use_core::{Handle, Image, Input, Layer, Modifiers, Performed, Pid, Point, Reader, Rect};
-use computer_use_core::{Region, Result, Route, Scope, Semantic, Shortcuts, Stack, Stamp, Surface};
 use computer_use_core::{TextState, Window};
 use serde_json::json;
 
@@ -55,7 +55,7 @@ impl Backend for HostedBackend {
     }
 
     fn text_state(&self, field: &Handle, _: Deadline) -> Result<Option<TextState>> {
-        let Place { window, node } = field.native();
+        let Place { window, node, .. } = field.native();
         let state: Option<(String, usize, usize)> =
             self.ask("text", json!({"window": window, "node": node}))?;
         Ok(state.map(|(text, start, end)| TextState { text, selection: start..end }))
@@ -68,11 +68,18 @@ impl Backend for HostedBackend {
     }
 
     fn shortcuts(&self, controls: &[Handle], _: Deadline) -> Result<Vec<Option<Shortcuts>>> {
-        Ok(vec![None; controls.len()])
+        let told = |control: &Handle| {
+            let chords = control.native::<Place>().shortcuts.iter();
+            let accelerators: Vec<_> =
+                chords.filter_map(|text| Chord::parse(text, self.command_modifier()).ok()).collect();
+            (!accelerators.is_empty()).then_some(Shortcuts { accelerators, mnemonic: None })
+        };
+        Ok(controls.iter().map(told).collect())
     }
 
     fn perform(&self, element: &Handle, request: &Semantic, insist: bool, _: Deadline) -> Result<Performed> {
-        let (Place { window, node }, (kind, mut request)) = (element.native(), requests::of_request(request));
+        let (Place { window, node, .. }, (kind, mut request)) =
+            (element.native(), requests::of_request(request));
         request["insist"] = insist.into();
         let done = self.ask("perform", json!({"window": window, "node": node, "request": request}))?;
         Ok(if done { Performed::Done(kind) } else { Performed::NotOffered })

@@ -1,6 +1,7 @@
 //! An adapter gives a whole window at once, as a list in which each node names its parent.
 
 use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 
 use computer_use_core::{Deadline, Handle, Node, Presence, Reader, Rect, Result, Role, Root, Scope};
 use computer_use_core::{States, Window, WindowId};
@@ -9,10 +10,26 @@ use serde_json::json;
 
 use crate::{HostedBackend, garbled};
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone)]
 pub(crate) struct Place {
     pub window: WindowId,
     pub node: String,
+    /// As they were when it was read. They are no part of its identity.
+    pub shortcuts: Vec<String>,
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        (self.window, &self.node) == (other.window, &other.node)
+    }
+}
+
+impl Eq for Place {}
+
+impl Hash for Place {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.window, &self.node).hash(state);
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -24,6 +41,7 @@ struct Given {
     name: String,
     value: String,
     url: String,
+    shortcuts: Vec<String>,
     states: Vec<String>,
     bounds: Option<[f64; 4]>,
 }
@@ -75,11 +93,14 @@ pub(crate) struct Pass<'a> {
 
 impl Pass<'_> {
     fn take_in(&mut self, window: WindowId, nodes: Vec<Given>) -> Result<Option<Handle>> {
-        let (handle_of, mut root) = (|node: &str| Handle::new(Place { window, node: node.to_owned() }), None);
+        let handle_of =
+            |node: &str, shortcuts| Handle::new(Place { window, node: node.to_owned(), shortcuts });
+        let mut root = None;
         for given in nodes {
-            let handle = handle_of(&given.id);
+            let handle = handle_of(&given.id, given.shortcuts.clone());
             // The first node stands for the window, and holds any that names no parent.
-            let parent = given.parent.as_deref().map(handle_of).or_else(|| root.clone());
+            let parent =
+                given.parent.as_deref().map(|parent| handle_of(parent, Vec::new())).or_else(|| root.clone());
             if let Some(parent) = parent.filter(|_| self.scope != Scope::Known) {
                 let early = || garbled("nodes", format!("{:?} comes before its parent", given.id));
                 self.nodes.get_mut(&parent).ok_or_else(early)?.children.push(handle.clone());

@@ -32,6 +32,8 @@ class NodeData(TypedDict):
     name: NotRequired[str]
     value: NotRequired[str]
     url: NotRequired[str]
+    #: The chords that press it, so that policy can judge them as a click on it.
+    shortcuts: NotRequired[list[str]]
     states: NotRequired[list[str]]
     #: x, y, width and height, from the window's top left corner.
     bounds: NotRequired[Sequence[float]]

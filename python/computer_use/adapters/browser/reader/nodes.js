@@ -116,6 +116,11 @@ function describe(node, origin, box = boxOf(node), style = node.nodeType === 1 &
   if (name) found.name = name;
   if (value) found.value = value;
   if (node.matches("a[href], area[href]")) found.url = String(node.href.baseVal ?? node.href);
+  const shortcuts = (node.getAttribute("aria-keyshortcuts") ?? "").split(" ").filter(Boolean);
+  // An access key goes with Alt, Alt+Shift or Ctrl+Alt, by system.
+  const key = node.getAttribute("accesskey");
+  if (key) shortcuts.push(...["alt", "alt+shift", "ctrl+alt"].map((held) => `${held}+${key}`));
+  if (shortcuts.length) found.shortcuts = shortcuts;
   found.states = statesOf(node, role, style);
   return found;
 }
