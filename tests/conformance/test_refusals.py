@@ -3,6 +3,7 @@
 from computer_use import ComputerUseError
 from computer_use.protocol.requests import Click
 from computer_use.runtime import rehearsal
+from tests.browser.conftest import quit_browser
 from tests.checks import eventually, fails_with, named, names
 from tests.conformance.widgets import QUESTION, button, label, rows, textbox
 
@@ -73,10 +74,12 @@ def test_a_near_miss_names_what_is_there(launch):
     assert fixture.events() == []
 
 
-def test_an_app_that_has_exited(launch):
+def test_an_app_that_has_exited(launch, backend):
     fixture, app = launch(button("Go"))
     ref = ref_of(app, "Go")
     fixture.quit()
+    if backend == "browser":  # It outlives its pages.
+        quit_browser()
     for attempt in (ref.click, app.find("Go").click, app.observe):
         with fails_with("APP_EXITED"):
             attempt()
