@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from pydantic import Field, field_validator
 
 from computer_use.config_files import Config, Words, read_config
 from computer_use.policy.address_bars import AddressBars
-from computer_use.policy.facts import Facts
+from computer_use.policy.facts import AppFacts, Facts
 from computer_use.policy.rules import Matcher, PolicyFile, Rule
 from computer_use.protocol import urls
 from computer_use.protocol.fence import SCHEME_RULE
@@ -39,10 +39,16 @@ class BuiltinRule(Rule):
     #: Names that it leaves alone, although `name` matches them.
     unless: Matcher | None = Field(None, exclude=True)
 
-    def applies(self, facts: Facts, system: str) -> bool:
+    def could_apply(self, facts: Facts, system: str) -> bool:
+        """Going by the system, the app and the action alone."""
+        own = ((field, self._globs[field]) for field in ("app", "category", "action") if field in self._globs)
+        return (self.systems is None or system in self.systems) and all(
+            globs.match(*self._values(field, facts) or ()) for field, globs in own
+        )
+
+    def applies(self, facts: Facts) -> bool:
         return (
-            (self.systems is None or system in self.systems)
-            and self.matches(facts, str) is True
+            self.matches(facts, str) is True
             and not (self.effect == "confirm" and _is_prose(facts))
             and not (self.unless and Globs(self.unless).match(facts.plain_name))
         )
@@ -85,7 +91,7 @@ class Builtins(Config):
     ) -> Iterator[str]:
         """The ids of the rules that this breaks."""
         app = facts.app
-        yield from (rule.id for rule in self.rules if rule.applies(facts, system))
+        yield from (rule.id for rule in _rules_for(app, facts.actions, system) if rule.applies(facts))
         if facts.key == "shift+delete" and _deletes_items(facts):
             yield IRREVERSIBLE
         if "FileManager" in app.categories and Globs([*self.runnable, *self.runnable_kinds]).match(
@@ -177,6 +183,13 @@ def builtins() -> Builtins:
     if file is None:
         raise FileNotFoundError("The built-in rules are missing. Reinstall computer-use-harness.")
     return file
+
+
+@lru_cache(maxsize=256)
+def _rules_for(app: AppFacts, actions: tuple[str, ...], system: str) -> list[BuiltinRule]:
+    """Most rules are about other apps, and matching their long lists is much of what a look costs."""
+    facts = Facts(actions[0], app, also=actions[1:])
+    return [rule for rule in builtins().rules if rule.could_apply(facts, system)]
 
 
 class Disabled(Config):
