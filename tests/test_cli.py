@@ -176,3 +176,10 @@ def test_bench_times_looks_and_changes_nothing(cli):
         ("find --role button", 3, 1),
     ]
     assert element(cli.data("observe", *APP), "Count: 0")
+
+
+def test_a_missing_ocr_extra_fails_only_the_look_that_asked_for_it(cli, tmp_path):
+    (tmp_path / "onnxruntime.py").write_text("raise ModuleNotFoundError('onnxruntime')")
+    without, fake = {"PYTHONPATH": str(tmp_path)}, ("--fake", "--app", "Fake Target App")
+    assert "[ocr]" in cli.failure("observe", *fake, "--ocr", env=without)["error"]["message"]
+    assert cli.data("click", *fake, "--keyword", "Primary", env=without)["result"]["effect"] == "changed"

@@ -31,7 +31,7 @@ ATTEMPTS = 8
 def observe(context: Context, request: Observe) -> tuple[Step, Observation]:
     with Step(context, COMMAND, request) as step:
         scene = Scene(context, step, request, targets.resolve(context, request))
-        context.session.read_by_ocr.put(scene.target.window_id, request.ocr)
+        context.session.read_by_ocr.put(scene.target.window_id, False)  # until pixels have really been read
         seen = scene.look(scene.view.observe(offscreen=request.offscreen, fresh=request.fresh))
         scene.show(seen, whole=not request.offscreen)
         limit = request.max_elements or (None if request.offscreen else DEFAULT_MAX_ELEMENTS)
