@@ -31,7 +31,9 @@ impl TreeReader<'_> {
         });
         let listed = rows.iter().filter(is_row).count();
         let stated = rows.iter().find(is_row).and_then(|row| row.number(property::SIZE_OF_SET));
-        let total = read.number(property::ROW_COUNT).or(stated).filter(|&total| total > 0.0 && node.scrolls);
+        // A list with no Grid pattern gives that count's default, which is 0.
+        let counted = read.number(property::ROW_COUNT).filter(|&count| count > 0.0);
+        let total = counted.or(stated).filter(|&total| total > 0.0 && node.scrolls);
         node.unlisted = total.map_or(made, |total| made.max(total as usize)).saturating_sub(listed) as u64;
         node.has_more =
             node.unlisted == 0 && (in_view_only || total.is_none() && has_unmade_rows(read, &rows));

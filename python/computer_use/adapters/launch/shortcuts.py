@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _HEADER = 0x4C
 _HAS_ID_LIST, _HAS_LINK_INFO, _IS_UNICODE, _HAS_EXPANDABLE_TARGET = 0x1, 0x2, 0x80, 0x200
+_IGNORES_LINK_INFO = 0x100
 #: The strings that may follow, in order, each with the flag that says that it does.
 _STRINGS = {"comment": 0x4, "relative": 0x8, "folder": 0x10, "arguments": 0x20, "icon": 0x40}
 _EXPANDABLE_TARGET = 0xA0000001
@@ -37,7 +38,7 @@ def _parse(data: bytes) -> Shortcut | None:
     if flags & _HAS_ID_LIST:
         at += 2 + struct.unpack_from("<H", data, at)[0]
     if flags & _HAS_LINK_INFO:
-        target = _local_path(data[at:])
+        target = "" if flags & _IGNORES_LINK_INFO else _local_path(data[at:])
         at += struct.unpack_from("<I", data, at)[0]
     width, encoding = (2, "utf-16-le") if flags & _IS_UNICODE else (1, _LEGACY)
     for name in (name for name, flag in _STRINGS.items() if flags & flag):
