@@ -129,7 +129,7 @@ def test_the_thin_client_imports_neither_click_nor_pydantic(cli):
         "docs/cli.md",
         "docs/python.md",
         "docs/traces.md",
-        "docs/screenshots.md",
+        "docs/commands.md",
         "docs/usecases.md",
     ],
 )

@@ -1,4 +1,4 @@
-"""What an adapter provides. docs/adapters.md says how to write one."""
+"""What an adapter provides. docs/architecture.md says how to write one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
