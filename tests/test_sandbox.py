@@ -1,8 +1,10 @@
 """The sandbox, judged by real processes."""
 
+import itertools
 import os
 import shutil
 import signal
+import socket
 import stat
 import subprocess
 import sys
@@ -103,6 +105,20 @@ def test_nothing_is_written_to_the_home(tmp_path):
     with Sandbox({"PATH": os.environ["PATH"], "HOME": str(home)}):
         pass
     assert not list(home.iterdir())
+
+
+def test_a_display_that_is_served_from_another_network_namespace_keeps_its_socket(sandbox):
+    sockets = (Path(f"/tmp/.X11-unix/X{number}") for number in itertools.count())
+    path = next(path for path in sockets if not path.exists())
+    # From here, such a server has a socket file and no abstract name.
+    with socket.socket(socket.AF_UNIX) as server:
+        server.bind(str(path))
+        try:
+            own = path.stat().st_ino
+            with Sandbox():
+                assert path.stat().st_ino == own
+        finally:
+            path.unlink(missing_ok=True)
 
 
 def test_parallel_sandboxes_get_their_own_displays():

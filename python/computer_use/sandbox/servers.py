@@ -1,6 +1,7 @@
 """Starts the display, the buses and the window manager, and waits until each answers."""
 
 import os
+import random
 import subprocess
 import time
 from collections.abc import Callable
@@ -15,6 +16,15 @@ from computer_use.sandbox.xauthority import write_xauthority
 _HERE = Path(__file__).parent
 _START_SECONDS = 30
 _POLL_SECONDS = 0.005
+#: Far above the displays of people, and of `xvfb-run`.
+_DISPLAYS = range(1000, 30_000)
+
+
+def _unused_display() -> str:
+    """Left to choose, Xvfb takes over the socket of a server in another network namespace, the user's too."""
+    while Path(f"/tmp/.X11-unix/X{(number := random.choice(_DISPLAYS))}").exists():
+        pass
+    return str(number)
 
 
 class Servers:
@@ -39,16 +49,16 @@ class Servers:
 
     def _start_display(self, size: tuple[int, int]) -> None:
         authority, cookie = Path(self.environ["XAUTHORITY"]), os.urandom(16)
-        write_xauthority(authority, cookie, display="")
+        display = _unused_display()
+        write_xauthority(authority, cookie, display)
         self._spawn(
             "Xvfb",
-            *("-displayfd", "1", "-auth", str(authority), "-nolisten", "tcp"),
+            *(f":{display}", "-displayfd", "1", "-auth", str(authority), "-nolisten", "tcp"),
             *("-screen", "0", f"{size[0]}x{size[1]}x24", "-dpi", "96"),
             # A reset, when the last client leaves, drops root properties and clients that are connecting.
             "-noreset",
         )
-        display = self._wait("Xvfb", lambda: self._announced("Xvfb"))
-        write_xauthority(authority, cookie, display)
+        self._wait("Xvfb", lambda: self._announced("Xvfb"))
         self.environ["DISPLAY"] = f":{display}"
 
     def _start_session_bus(self) -> None:
