@@ -43,6 +43,7 @@ def end(find: Callable[[], set[psutil.Process]]) -> None:
                 (process.terminate if polite else process.kill)()
                 process.resume()  # a stopped process does not act on SIGTERM
         deadline = kill_at if polite else give_up_at
+        # psutil.wait_procs would wait out another process's zombie, and take the exit status of our own.
         while (alive := set(filter(is_alive, alive))) and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)
 

@@ -7,7 +7,6 @@ import hashlib
 import os
 import re
 import secrets
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +17,7 @@ from pydantic import ValidationError
 from computer_use import places
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.results import Approval
+from computer_use.whole_files import write_whole
 
 REDEEM_WITHIN = 5 * 60
 #: The screen will have moved on by then.
@@ -34,12 +34,12 @@ class Approvals:
         key = self._folder / "key"
         if not key.exists():
             with suppress(FileExistsError):
-                self._write(key, secrets.token_bytes(32), replace=False)
+                write_whole(key, secrets.token_bytes(32), replace=False)
         return hashlib.blake2b(binding, key=key.read_bytes(), digest_size=8).hexdigest()
 
     def ask(self, approval: Approval) -> None:
         self._forget_old()
-        self._write(self._folder / f"{approval.id}.asked", approval.model_dump_json().encode(), replace=True)
+        write_whole(self._folder / f"{approval.id}.asked", approval.model_dump_json().encode())
 
     def waiting(self) -> list[Approval]:
         """Oldest first."""
@@ -62,7 +62,7 @@ class Approvals:
         """`when` keeps the time of one that is handed back unused."""
         self.dismiss(approval_id)
         given = self._folder / f"{approval_id}.given"
-        self._write(given, b"", replace=True)
+        write_whole(given, b"")
         if when is not None:
             os.utime(given, (when, when))
 
@@ -86,13 +86,3 @@ class Approvals:
             with suppress(FileNotFoundError):
                 if time.time() - path.stat().st_mtime > ANSWER_WITHIN:
                     path.unlink()
-
-    def _write(self, path: Path, content: bytes, *, replace: bool) -> None:
-        draft = path.with_name(f"{secrets.token_hex(8)}.new")
-        try:
-            draft.touch(0o600)
-            draft.write_bytes(content)
-            # Each of the last two fails if the file is there. Not every Windows volume has links.
-            (os.replace if replace else os.rename if sys.platform == "win32" else os.link)(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)

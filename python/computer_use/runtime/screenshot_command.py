@@ -16,6 +16,7 @@ from computer_use.runtime.blanking import Censor
 from computer_use.runtime.context import Context
 from computer_use.runtime.scene import Scene
 from computer_use.runtime.step import COMMAND, Step
+from computer_use.whole_files import write_whole
 
 _SCREEN = AppFacts("Screen", ("Screen",))
 _PNG = b"\x89PNG"
@@ -42,7 +43,7 @@ def take(context: Context, request: Screenshot, *, keep: bool = True) -> tuple[S
         screenshot_id, png = screenshots.remember(context, capture, window), capture.png()
         if path:
             with _blaming(path):
-                screenshots.write_whole(path, png)
+                write_whole(path, png)
         elif keep:
             path = screenshots.keep_with_trace(context, screenshot_id, png)
         (width, height), area = capture.size, capture.area

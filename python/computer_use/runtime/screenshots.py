@@ -1,8 +1,6 @@
 """Screenshots as the pipeline uses them: kept with a trace, and pointed at."""
 
-import os
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,6 +14,7 @@ from computer_use.runtime.blanking import Censor
 from computer_use.runtime.context import Context
 from computer_use.runtime.session import Transform
 from computer_use.trace.writer import unwritable_as_error
+from computer_use.whole_files import write_whole
 
 
 def remember(context: Context, capture: Capture, window: Window | None) -> str:
@@ -75,19 +74,6 @@ def keep_with_trace(context: Context, screenshot_id: str, png: bytes) -> Path:
         places.make_private_folder(path.parent)
         write_whole(path, png)
     return path
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """The file is the owner's alone, and is never seen half written."""
-    descriptor, unfinished = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            places.keep_private(unfinished)
-            file.write(content)
-        Path(unfinished).replace(path)
-    except BaseException:
-        Path(unfinished).unlink(missing_ok=True)
-        raise
 
 
 def _stale(why: str) -> ComputerUseError:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 from pathlib import Path
 from typing import Literal
@@ -10,6 +9,7 @@ from typing import Literal
 from computer_use import places
 from computer_use.protocol.caller import Caller
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
+from computer_use.whole_files import write_whole
 
 #: The folder that holds each host's `skills`: under the home folder, unless this variable moves it.
 HOSTS = {
@@ -50,18 +50,10 @@ def install(
         if old and not force and sealed(_SEAL.sub("", old)).rstrip() != old.rstrip():
             message = f"{path} has been edited, or is another skill. --force replaces it."
             raise ComputerUseError(ErrorCode.INVALID_CONFIG, message, {"path": str(path)})
-        _write(path.resolve(), text)
+        real = path.resolve()
+        real.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(real, text.encode(), private=False)
     except OSError as error:
         message = f"Cannot write {path}: {error.strerror}. Give another --dir."
         raise ComputerUseError(ErrorCode.INVALID_ACTION_INPUT, message) from None
     return path, "installed" if old is None else "updated"
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(text.encode())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -14,6 +14,7 @@ from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.trace.folder import all_traces, find_trace
 from computer_use.trace.reader import last_run_in
 from computer_use.trace.writer import LOCK_TIMEOUT, new_trace_id, unwritable_as_error
+from computer_use.whole_files import write_whole
 
 IDLE_SECONDS = 30 * 60
 
@@ -40,9 +41,8 @@ def session_trace_id(state_folder: Path, name: str | None, cwd: Path) -> str:
         places.make_private_folder(pointer.parent)
         with FileLock(pointer.with_name("lock"), timeout=LOCK_TIMEOUT):
             if not (trace_id := current()):
-                trace_id, draft = new_trace_id(), pointer.with_suffix(".new")
-                draft.write_text(trace_id)
-                draft.replace(pointer)
+                trace_id = new_trace_id()
+                write_whole(pointer, trace_id.encode())
             return trace_id
 
 

@@ -3,8 +3,6 @@
 import base64
 import hashlib
 import os
-import tempfile
-from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -12,11 +10,11 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from computer_use import places
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.trace.pictures import read_picture
 from computer_use.trace.recording import RecordedStep, Recording, read_recording
 from computer_use.trace.verification import verify
+from computer_use.whole_files import write_whole
 
 _SCRIPTS = ("dom.js", "observations.js", "screen.js", "details.js", "main.js")
 #: Browsers give up on a page not much bigger than this.
@@ -105,18 +103,9 @@ def _hash(source: str) -> str:
 
 
 def _save(out: Path, page: bytes) -> None:
-    """Whole or not at all, and as private as the trace."""
-    draft = None
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=out.parent, suffix=".part")
-        with os.fdopen(descriptor, "wb") as file:
-            places.keep_private(draft)
-            file.write(page)
-        Path(draft).replace(out)
+        write_whole(out, page)
     except OSError as error:
-        if draft:
-            with suppress(OSError):
-                Path(draft).unlink()
         message = f"Cannot write {out}: {error.strerror}. Give another place with --out."
         raise ComputerUseError(ErrorCode.INVALID_ACTION_INPUT, message) from None

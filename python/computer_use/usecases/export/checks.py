@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from computer_use.protocol.elements import Element
-from computer_use.runtime.replay_marks import Tree
+from computer_use.runtime.replay.marks import Tree
 from computer_use.runtime.secrets import MASK
 from computer_use.trace.recording import RecordedStep, Recording
-from computer_use.usecases.export_aim import address
+from computer_use.usecases.export.aim import address
 
 _MOST_OF_A_KIND = 5
 #: A look cuts a longer value short.

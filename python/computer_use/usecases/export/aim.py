@@ -5,9 +5,9 @@ from typing import Any
 from computer_use.protocol.elements import Element
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.runtime.reading import plain
-from computer_use.runtime.replay_aim import CONTROLS, ITEMS, Aim
-from computer_use.runtime.replay_ends import destination_of, source_of
-from computer_use.runtime.replay_marks import Marks, Tree
+from computer_use.runtime.replay.aim import CONTROLS, ITEMS, Aim
+from computer_use.runtime.replay.ends import destination_of, source_of
+from computer_use.runtime.replay.marks import Marks, Tree
 from computer_use.trace.observations import Observations
 from computer_use.trace.recording import RecordedStep
 

@@ -9,15 +9,15 @@ import yaml
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import REQUESTS, Targeted
 from computer_use.protocol.steps import TARGET_FIELDS
-from computer_use.runtime.replay_marks import Tree
-from computer_use.runtime.replay_plan import did_something, masked_field, secret_name
+from computer_use.runtime.replay.marks import Tree
+from computer_use.runtime.replay.planning import did_something, masked_field, secret_name
 from computer_use.runtime.secrets import MASK, PREFIX
 from computer_use.trace.recording import RecordedStep, Recording
 from computer_use.trace.verification import verify
 from computer_use.usecases import placeholders
 from computer_use.usecases.catalog import Catalog
-from computer_use.usecases.export_aim import in_words
-from computer_use.usecases.export_checks import checks_of
+from computer_use.usecases.export.aim import in_words
+from computer_use.usecases.export.checks import checks_of
 from computer_use.usecases.own_apps import TIDYING
 from computer_use.usecases.workspace import PREFIX as WORKSPACE
 

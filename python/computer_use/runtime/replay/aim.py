@@ -8,7 +8,7 @@ from computer_use.protocol.elements import Bounds, Element, Point, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Find
 from computer_use.runtime.observation import Observation
-from computer_use.runtime.replay_marks import Marks, Tree
+from computer_use.runtime.replay.marks import Marks, Tree
 from computer_use.trace.recording import Aimed
 
 #: Anywhere in these is as good as anywhere else.

@@ -5,8 +5,8 @@ from typing import Any
 from computer_use.protocol.elements import Point, Window
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Find
-from computer_use.runtime.replay_aim import Aim
-from computer_use.runtime.replay_marks import Tree
+from computer_use.runtime.replay.aim import Aim
+from computer_use.runtime.replay.marks import Tree
 from computer_use.trace.recording import Aimed, RecordedStep
 
 

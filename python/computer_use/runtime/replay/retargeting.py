@@ -10,10 +10,10 @@ from computer_use.protocol.steps import TARGET_FIELDS
 from computer_use.runtime import pipeline
 from computer_use.runtime.context import Context
 from computer_use.runtime.observation import Observation
-from computer_use.runtime.replay_aim import Aim
-from computer_use.runtime.replay_ends import destination_of, source_of
-from computer_use.runtime.replay_marks import Tree
-from computer_use.runtime.replay_windows import Windows
+from computer_use.runtime.replay.aim import Aim
+from computer_use.runtime.replay.ends import destination_of, source_of
+from computer_use.runtime.replay.marks import Tree
+from computer_use.runtime.replay.windows import Windows
 from computer_use.runtime.scene import require_whole
 from computer_use.runtime.subjects import LOOK_AGAIN
 from computer_use.trace.observations import Observations

@@ -11,9 +11,9 @@ from computer_use.protocol.requests import Acting
 from computer_use.protocol.results import ActionResult, Changes
 from computer_use.runtime.context import Context
 from computer_use.runtime.dispatch import run_one
-from computer_use.runtime.replay_plan import Planned, plan
-from computer_use.runtime.replay_step import Retargeting
-from computer_use.runtime.replay_windows import Windows
+from computer_use.runtime.replay.planning import Planned, plan
+from computer_use.runtime.replay.retargeting import Retargeting
+from computer_use.runtime.replay.windows import Windows
 from computer_use.runtime.step import Step
 from computer_use.trace import all_traces, read_events
 from computer_use.trace.recording import Recording
