@@ -5,3 +5,8 @@ mod desktop;
 mod gestures;
 mod mac;
 mod reading;
+
+#[path = "../../../fake/harness/machine.rs"]
+mod machine;
+
+use computer_use_macos_sim::{Quirks, Simulator};

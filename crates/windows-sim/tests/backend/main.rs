@@ -5,3 +5,8 @@ mod desktop;
 mod gestures;
 mod pc;
 mod reading;
+
+#[path = "../../../fake/harness/machine.rs"]
+mod machine;
+
+use computer_use_windows_sim::{Quirks, Simulator};
