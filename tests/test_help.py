@@ -26,7 +26,7 @@ def test_help_has_an_example_whose_flags_exist(words):
         return output.decode()
 
     example = shlex.split(help_of(*words).partition("\nExample:\n")[2])[1:]
-    assert example[0] == words[0]
+    assert tuple(example[: len(words)]) == words
     named = max((known for known in commands() if list(known) == example[: len(known)]), key=len)
     assert [word for word in example if word.startswith("-") and word not in help_of(*named)] == []
 

@@ -79,7 +79,7 @@ def test_ocr_without_the_extra_names_it(fake, monkeypatch):
     monkeypatch.setitem(sys.modules, "rapidocr", None)
     with fails_with("UNSUPPORTED") as caught:
         read_drawn(fake._context(), [fake.windows(APP)[0].id])
-    assert 'pip install "computer-use-harness[ocr]"' in caught.value.message
+    assert 'pip install ".[ocr]"' in caught.value.message
 
 
 def test_an_approval_shows_the_window_that_was_asked_for_and_not_the_screen(tmp_path):

@@ -8,6 +8,7 @@ import click
 
 from computer_use.cli import agent_runs
 from computer_use.cli.invocation import Invocation
+from computer_use.cli.suggestions import FILE
 from computer_use.cli.tree import Command, Group
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
@@ -19,9 +20,7 @@ class _Loop(Command):
 
     def __init__(self, name: str, run: Callable[..., int], report: Report, *params: click.Parameter) -> None:
         shared = [
-            click.Option(
-                ["--config"], metavar="FILE", help="The model server. [default: ~/.ui-tars-cli.json]"
-            ),
+            click.Option(["--config"], type=FILE, help="The model server. [default: ~/.ui-tars-cli.json]"),
             click.Option(["--timeout-ms"], type=click.IntRange(1), help="For each request to the model."),
         ]
         super().__init__(
@@ -96,12 +95,12 @@ def define_in(root: Group) -> None:
         click.Option(["--app"], help="Show the model only this app, and let it use no other."),
     ]
     route = [
-        click.Option(["--task"], metavar="FILE", required=True, help="The target, goal and success checks."),
+        click.Option(["--task"], type=FILE, required=True, help="The target, goal and success checks."),
         click.Option(
             ["--decider"], type=_choice("jev", "openai"), help="openai is any compatible chat model."
         ),
         click.Option(["--stage"], metavar="GOAL", help="What to do next, after a handoff."),
-        click.Option(["--checkpoint"], metavar="FILE", help="The output of the run that was handed off."),
+        click.Option(["--checkpoint"], type=FILE, help="The output of the run that was handed off."),
     ]
     agent.add_command(_Loop("start", agent_runs.start, agent_runs.start_failed, *start))
     agent.add_command(_Loop("route", agent_runs.route, agent_runs.route_failed, *route))

@@ -8,10 +8,11 @@ import click
 
 from computer_use import places
 from computer_use.adapters import VERSION
-from computer_use.cli import agent_commands, guard_commands, host_commands
+from computer_use.cli import agent_commands, completion, guard_commands, host_commands
 from computer_use.cli.flags import target_flags
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
+from computer_use.cli.suggestions import FILE
 from computer_use.cli.trace_commands import trace
 from computer_use.cli.tree import Group
 from computer_use.cli.usecase_commands import usecases
@@ -40,7 +41,7 @@ def _run_request(invocation: Invocation, request: Request) -> Reply:
 root.define_requests(COMMAND, _run_request)
 
 
-@root.define("batch", "batch", click.Argument(["file"]), *target_flags())
+@root.define("batch", "batch", click.Argument(["file"], type=FILE), *target_flags())
 def batch(invocation: Invocation, file: str, **target: Any) -> Reply:
     """Run the steps in a YAML or JSON file (- for standard input), stopping at the first failure.
 
@@ -77,6 +78,7 @@ def bench(invocation: Invocation, samples: int, **target: Any) -> Reply:
 guard_commands.define_in(root)
 host_commands.define_in(root)
 agent_commands.define_in(root)
+completion.define_in(root)
 
 
 @root.define("version", "version")

@@ -64,4 +64,11 @@ EXAMPLES = {
     "daemon status": "daemon status",
     "daemon stop": "daemon stop",
     "sandbox": "sandbox -- computer-use doctor",
+    "completion": "completion bash",
 }
+
+
+def example_of(words: list[str]) -> str | None:
+    if words[:1] == ["policy-check"] and words[1:]:
+        return f"policy-check {example_of(words[1:])}"
+    return EXAMPLES.get(" ".join(words))

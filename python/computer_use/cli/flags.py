@@ -1,13 +1,19 @@
 """Builds click parameters: those that every command takes, and those of a request model."""
 
 import types
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import click
+from click.shell_completion import CompletionItem
+from click.types import StringParamType
 
+from computer_use.cli.suggestions import FILE, OneOf
 from computer_use.protocol.requests import Observe, Request
 from computer_use.protocol.steps import TARGET_FIELDS
+
+_FILES = {("open", "path"), ("screenshot", "out")}
 
 
 class Shown(Exception):
@@ -20,7 +26,7 @@ def _remember(context: click.Context, parameter: click.Parameter, value: Any) ->
 
 
 def _show_help(context: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
+    if wanted and not context.resilient_parsing:
         raise Shown(context.get_help())
 
 
@@ -37,7 +43,7 @@ def common_flags() -> list[click.Parameter]:
         ),
         option("--pretty", is_flag=True, help="Indent the JSON."),
         option("--session", metavar="NAME", help="Share a trace by name, not by working folder."),
-        option("--policy", metavar="FILE", help="A further policy file. It can only tighten."),
+        option("--policy", type=FILE, help="A further policy file. It can only tighten."),
         option("--screenshots", is_flag=True, help="Record pictures of the action in the trace."),
         option("--no-daemon", is_flag=True, help="Run in this process, with refs of its own."),
         option("--mac-helper", metavar="PATH", hidden=True),
@@ -60,14 +66,31 @@ def flags_of(model: type[Request]) -> Iterator[click.Parameter]:
             names = f"{flag}/--no-{flag[2:]}" if field.default else flag
             yield click.Option([names], is_flag=True, default=None, help=field.description)
         else:
-            metavar = (
-                "|".join(get_args(kind)) if get_origin(kind) is Literal else "N" if kind is int else "TEXT"
-            )
-            yield click.Option([flag], metavar=metavar, help=field.description)
+            metavar = "N" if kind is int else None
+            yield click.Option([flag], type=_text_for(model, name), metavar=metavar, help=field.description)
     if model.positional:
-        yield click.Argument(
-            ["words"], nargs=-1, metavar=" ".join(f"[{name.upper()}]" for name in model.positional)
-        )
+        metavar = " ".join(f"[{name.upper()}]" for name in model.positional)
+        yield click.Argument(["words"], nargs=-1, metavar=metavar, shell_complete=partial(_next_word, model))
+
+
+def _text_for(model: type[Request], name: str) -> StringParamType:
+    kind = _bare(model.model_fields[name].annotation)
+    if get_origin(kind) is Literal:
+        return OneOf(*get_args(kind))
+    return FILE if (model.kind, name) in _FILES else StringParamType()
+
+
+def _next_word(
+    model: type[Request], context: click.Context, parameter: click.Parameter, incomplete: str
+) -> list[CompletionItem]:
+    words = context.params.get("words") or ()
+    left = _free(model, context.params, words)[len(words) :]
+    return _text_for(model, left[0]).shell_complete(context, parameter, incomplete) if left else []
+
+
+def _free(model: type[Request], fields: dict[str, Any], words: Sequence[str]) -> list[str]:
+    """The fields that words without flags go to."""
+    return [name for name in model.positional_for(words) if fields.get(name) is None]
 
 
 def target_flags() -> list[click.Parameter]:
@@ -76,7 +99,7 @@ def target_flags() -> list[click.Parameter]:
 
 def request_from(model: type[Request], fields: dict[str, Any]) -> Request:
     words = fields.pop("words", ())
-    free = [name for name in model.positional_for(words) if fields[name] is None]
+    free = _free(model, fields, words)
     if len(words) > len(free):
         # The words are not repeated, because they may be a password.
         raise click.UsageError(f"`{model.kind}` got too many values. Quote text that has spaces.")

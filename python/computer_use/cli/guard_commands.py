@@ -10,6 +10,7 @@ from computer_use import places
 from computer_use.cli.flags import request_from, target_flags
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
+from computer_use.cli.suggestions import FILE
 from computer_use.cli.tree import Group
 from computer_use.policy import person
 from computer_use.policy.approvals import REDEEM_WITHIN, Approvals
@@ -81,7 +82,7 @@ def show(invocation: Invocation) -> Reply:
 @policy.define(
     "test",
     "policy.test",
-    click.Argument(["file"], required=False),
+    click.Argument(["file"], type=FILE, required=False),
     click.Option(["--trace"], metavar="ID", multiple=True, help="Only this trace. It can be repeated."),
     click.Option(["--last"], is_flag=True, help="Only the newest trace."),
 )

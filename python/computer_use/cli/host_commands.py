@@ -11,6 +11,7 @@ from computer_use import skills
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply, success
 from computer_use.cli.schema import protocol_schema
+from computer_use.cli.suggestions import FOLDER
 from computer_use.cli.tree import Group
 from computer_use.protocol.errors import ComputerUseError
 from computer_use.protocol.requests import Observe
@@ -34,7 +35,7 @@ def define_in(root: Group) -> None:
             ["--for", "host"], type=click.Choice(list(skills.HOSTS), case_sensitive=False), required=True
         ),
         click.Option(
-            ["--dir", "folder"], metavar="FOLDER", help="A folder of skills, in place of the host's own."
+            ["--dir", "folder"], type=FOLDER, help="A folder of skills, in place of the host's own."
         ),
         click.Option(["--force"], is_flag=True, help="Replace a SKILL.md that has been edited."),
     )(install_skill)

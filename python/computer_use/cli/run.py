@@ -5,6 +5,7 @@ import traceback
 import click
 
 from computer_use.cli.commands import root
+from computer_use.cli.completion import answer_shell
 from computer_use.cli.flags import Shown
 from computer_use.cli.invocation import Elsewhere, Invocation, NeedsInput
 from computer_use.cli.output import failure, lines, success
@@ -14,6 +15,8 @@ from computer_use.protocol.errors import ComputerUseError, ErrorCode
 def run(arguments: list[str], invocation: Invocation) -> tuple[int, bytes]:
     """Raises `Elsewhere`, having done nothing, if the command has to run in the other process."""
     try:
+        if not arguments:
+            answer_shell(root, invocation)
         with root.make_context(
             "computer-use", _spelled_out(arguments), obj=invocation, terminal_width=100
         ) as context:

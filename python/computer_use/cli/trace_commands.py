@@ -8,6 +8,7 @@ import click
 from computer_use.cli import trace_texts as texts
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
+from computer_use.cli.suggestions import FILE
 from computer_use.cli.tree import Group
 from computer_use.runtime import replay
 from computer_use.runtime.context import state_folder
@@ -40,7 +41,7 @@ trace = Group(
 
 def which_trace() -> list[click.Parameter]:
     return [
-        click.Argument(["name"], required=False, metavar="[ID_OR_FILE]"),
+        click.Argument(["name"], required=False, type=FILE, metavar="[ID_OR_FILE]"),
         click.Option(["--last"], is_flag=True, help="The newest trace, or with --session that one's."),
     ]
 
@@ -91,7 +92,7 @@ def verify_trace(invocation: Invocation, name: str | None, last: bool) -> Reply:
 
 
 @trace.define(
-    "view", "trace.view", *which_trace(), click.Option(["--out"], metavar="FILE", help="Default: ID.html.")
+    "view", "trace.view", *which_trace(), click.Option(["--out"], type=FILE, help="Default: ID.html.")
 )
 def view(invocation: Invocation, name: str | None, last: bool, out: str | None) -> Reply:
     """Write one HTML file that shows the trace, offline."""

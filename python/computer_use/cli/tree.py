@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from computer_use.cli.examples import EXAMPLES
+from computer_use.cli.examples import example_of
 from computer_use.cli.flags import common_flags, flags_of, request_from
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
@@ -28,10 +28,7 @@ class Command(click.Command):
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         above = ctx.parent.command_path.split()[1:] if ctx.parent else []
-        # Each action of `policy-check` has the example of that.
-        words = "" if ctx.parent is None else " ".join([*above, str(self.name)])
-        example = EXAMPLES.get(words) or EXAMPLES.get(" ".join(above[:1]) or words)
-        if example:
+        if example := example_of([*above, str(self.name)] if ctx.parent else []):
             formatter.write(f"\nExample:\n  computer-use {example}\n")
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -46,7 +43,7 @@ class Group(Command, click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in self.commands:
+        if args[0] not in self.commands and not ctx.resilient_parsing:
             raise ComputerUseError(
                 ErrorCode.UNKNOWN_COMMAND, f"No command {args[0]!r}. Commands: {', '.join(self.commands)}."
             )

@@ -7,6 +7,7 @@ import click
 
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
+from computer_use.cli.suggestions import FILE
 from computer_use.cli.trace_commands import chosen_trace, trace, which_trace
 from computer_use.cli.tree import Group
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -18,9 +19,7 @@ usecases = Group("usecases", "usecases", [], help="List, check and run use cases
 
 
 def _from_file() -> click.Option:
-    return click.Option(
-        ["--cases"], metavar="FILE", help="Default: usecases/cases.yaml, else the bundled set."
-    )
+    return click.Option(["--cases"], type=FILE, help="Default: usecases/cases.yaml, else the bundled set.")
 
 
 def _which() -> list[click.Parameter]:
@@ -66,7 +65,7 @@ def dry_run(invocation: Invocation, ids: tuple[str, ...], every: bool, cases: st
 
 
 @usecases.define(
-    "run", "usecases.run", *_which(), click.Option(["--junit"], metavar="FILE", help="Also write JUnit XML.")
+    "run", "usecases.run", *_which(), click.Option(["--junit"], type=FILE, help="Also write JUnit XML.")
 )
 def run(
     invocation: Invocation, ids: tuple[str, ...], every: bool, cases: str | None, junit: str | None
@@ -93,7 +92,7 @@ def run(
     "export",
     "trace.export",
     *which_trace(),
-    click.Option(["--out"], metavar="FILE", help="Without it, the case is printed."),
+    click.Option(["--out"], type=FILE, help="Without it, the case is printed."),
     click.Option(["--force"], is_flag=True, help="Replace the file if there is one."),
     click.Option(["--id", "case_id"], metavar="ID", help="The case's id. Default: the trace's."),
     click.Option(["--from", "first"], type=int, metavar="N", help="Start at this step of `trace show`."),

@@ -96,12 +96,19 @@ class Check(Model):
     detail: str
 
 
+class ExtraState(Model):
+    name: str
+    installed: bool
+    #: What it is for and, if it is missing, how to install it.
+    detail: str
+
+
 class Diagnosis(Model):
     status: Literal["passed", "failed"]
     checks: list[Check]
+    extras: list[ExtraState]
 
     @classmethod
-    def of(cls, checks: list[Check]) -> "Diagnosis":
-        return cls(
-            status="failed" if any(check.status == "failed" for check in checks) else "passed", checks=checks
-        )
+    def of(cls, checks: list[Check], extras: list[ExtraState]) -> "Diagnosis":
+        has_failed = any(check.status == "failed" for check in checks)
+        return cls(status="failed" if has_failed else "passed", checks=checks, extras=extras)

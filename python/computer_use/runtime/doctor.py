@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from computer_use.extras import EXTRAS, Extra
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Observe
-from computer_use.protocol.results import Check, Diagnosis
+from computer_use.protocol.results import Check, Diagnosis, ExtraState
 from computer_use.runtime import knowledge, pipeline
 from computer_use.runtime.context import Context
 from computer_use.runtime.step import Step
@@ -19,7 +20,13 @@ def diagnose(context: Context) -> Diagnosis:
     checks.append(_tried("trace", lambda: _trace(context)))
     if not any(check.status == "failed" for check in checks):
         checks.append(_observe(context))
-    return Diagnosis.of(checks)
+    return Diagnosis.of(checks, [_state(extra) for extra in EXTRAS.values()])
+
+
+def _state(extra: Extra) -> ExtraState:
+    installed = extra.is_installed()
+    detail = f"For {extra.purpose}." + ("" if installed else f" {extra.advice()}")
+    return ExtraState(name=extra.name, installed=installed, detail=detail)
 
 
 def _tried(name: str, attempt: Callable[[], str]) -> Check:

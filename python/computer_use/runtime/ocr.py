@@ -1,5 +1,6 @@
 """Text that is only drawn."""
 
+from computer_use import extras
 from computer_use.adapters import ocr
 from computer_use.protocol.elements import Bounds, Window
 from computer_use.protocol.pictures import DrawnText
@@ -9,7 +10,7 @@ from computer_use.runtime.context import Context
 
 def read_drawn(context: Context, window_ids: list[int]) -> list[DrawnText]:
     """The text in these windows and their open menus, each window's in reading order."""
-    ocr.require_extra()
+    extras.OCR.load()
     windows = {window.id: window for window in context.adapter.windows() if window.id in window_ids}
     front = next(iter(windows), None)
     wanted = (windows[window_id] for window_id in window_ids if window_id in windows)

@@ -32,10 +32,11 @@ _DIGITS = (
 
 def run(context: Context) -> Diagnosis:
     versions = f"computer-use {VERSION}, Python {platform.python_version()}, {platform.platform()}."
-    checks = [Check(name="system", status="passed", detail=versions), *doctor.diagnose(context).checks]
+    diagnosis = doctor.diagnose(context)
+    checks = [Check(name="system", status="passed", detail=versions), *diagnosis.checks]
     if not any(check.status == "failed" for check in checks):
         checks += _drive(context)
-    return Diagnosis.of(checks)
+    return Diagnosis.of(checks, diagnosis.extras)
 
 
 def _drive(context: Context) -> Iterator[Check]:

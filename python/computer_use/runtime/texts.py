@@ -19,12 +19,10 @@ def window(found: Window) -> str:
 
 
 def diagnosis(found: Diagnosis) -> str:
-    return "\n".join(
-        [
-            *(f"{check.status:8}{check.name}: {check.detail}" for check in found.checks),
-            f"doctor: {found.status}",
-        ]
-    )
+    lines = [f"{check.status:8}{check.name}: {check.detail}" for check in found.checks]
+    for extra in found.extras:
+        lines.append(f"{'present' if extra.installed else 'absent':8}{extra.name} extra: {extra.detail}")
+    return "\n".join([*lines, f"doctor: {found.status}"])
 
 
 def timing(found: Timing) -> str:

@@ -1,16 +1,15 @@
 """Why a case cannot run here."""
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 
 from computer_use.adapters.browser.programs import installed_browser
 from computer_use.adapters.launch import launcher_for
+from computer_use.extras import EXTRAS
 from computer_use.protocol.requests import BROWSER, Open, Request
 from computer_use.runtime import identity
 from computer_use.runtime.context import Context
 from computer_use.usecases.cases import Case
 
-_MODULES = {"browser": ["playwright"], "ocr": ["onnxruntime", "rapidocr"]}
 #: The check of `doctor` that tries each permission.
 _TRIED_BY = {"accessibility": "accessibility", "screen-recording": "capture"}
 
@@ -34,9 +33,9 @@ def _reasons(context: Context, case: Case, requests: list[Request]) -> Iterator[
     for name in requires.app:
         if not (identity.of_name(context, name).installed or _is_running(context, name)):
             yield f"The app {name!r} is not installed."
-    for extra in requires.extra:
-        if not all(map(find_spec, _MODULES[extra])):
-            yield f'It needs the {extra} extra. Run `pip install "computer-use-harness[{extra}]"`.'
+    for extra in (EXTRAS[name] for name in requires.extra):
+        if not extra.is_installed():
+            yield extra.missing().message
     if "browser" in requires.extra and not _has_browser(context):
         yield "Neither Chrome nor Chromium is installed."
     if requires.permission or requires.without_permission:
