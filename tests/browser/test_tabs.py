@@ -49,6 +49,14 @@ def test_a_new_tab_is_reported(computer, show, site, opener):
     eventually(lambda: tab.id not in [window.id for window in computer.windows("browser")])
 
 
+@pytest.mark.usefixtures("no_browser")
+def test_a_page_opens_straight_after_the_last_tab_was_closed(show):
+    for number in range(3):
+        page = show(f"<h1>Round {number}</h1>")
+        assert page.find(f"Round {number}", role="heading").all()
+        page.tabs.close()
+
+
 def test_dialogs_wait_for_an_answer(show, site):
     page = show("""<button onclick="tell(confirm('Sure?'))">Ask</button>
         <button onclick="tell(prompt('Name?', 'a')); alert('Thanks')">Name</button>""")

@@ -112,6 +112,10 @@ class Service:
         return self._adoptions[page]
 
     async def is_running(self) -> bool:
+        """A browser ends a moment after its last tab does, and would take a new one with it."""
+        listed = await self.windows()
+        if listed is not None and not listed[1] and not self._cdp:
+            await self.quit()
         return self._app is not None and not self.ended.is_set()
 
     async def windows(self) -> tuple[AppData, list[WindowData]] | None:
