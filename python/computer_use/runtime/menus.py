@@ -18,6 +18,7 @@ from computer_use.runtime.settle import EFFECT_WAIT, Goal, Settled, settle
 from computer_use.runtime.subjects import Aimed, aimed_at, resolve_query, resolve_subject
 
 _MOST_NAMED = 50
+_OPEN = "The menu is still open."
 _ENTRIES = ("menuitem", "menuitemcheckbox", "menuitemradio", "option", "listitem")
 
 
@@ -137,7 +138,7 @@ def _open(act: Act, aimed: Aimed) -> list[str]:
     settled = act.do(aimed, PRESS)
     if element.role == "combobox" and not _new_entries(aimed.seen, settled.after):
         # A click on one that can be edited only puts the caret in it.
-        act.make(aimed, keystroke("alt+down"))
+        act.do(aimed, keystroke("alt+down"))
     return [other.id for other in elements]
 
 
@@ -158,29 +159,32 @@ def _closing_on_failure(act: Act, depth: int) -> Iterator[None]:
 
 
 def _close(act: Act, depth: int) -> None:
+    """Escape is not judged: it is sent only to a menu that this action has opened."""
     scene, first = act.scene, act.first
     if first is None or act.step.delivered == "no":
         return
     seen = scene.look()
-    was_open = _new_entries(first, seen)
-    for _ in range(depth):
+    if not _new_entries(first, seen):
+        return
+
+    def is_as_it_was(snapshot: Snapshot) -> bool:
+        now = Observation(snapshot, scene.target)
+        opened = Changes.model_validate_json(snapshot.changes_since(first.snapshot).json).opened_windows
+        return not _new_entries(first, now) and not opened and len(now.windows) == len(first.windows)
+
+    def closing(before: Observation, is_last: bool) -> Goal:
+        # A menu leaves the tree bit by bit, so a smaller tree does not prove that it has gone.
+        return lambda now: (
+            is_as_it_was(now) or (_OPEN if is_last or len(now) >= len(before.snapshot) else None)
+        )
+
+    for level in range(1, depth + 1):
         # With no menu open, Escape would cancel a dialog.
-        if not _new_entries(first, seen) or element_of(seen.snapshot.modal()) != element_of(
-            first.snapshot.modal()
-        ):
+        has_new_dialog = element_of(seen.snapshot.modal()) != element_of(first.snapshot.modal())
+        if has_new_dialog or not _new_entries(first, seen):
             break
         act.step.intend({"kind": "key", "key": "escape"}, undoing=True)
         delivery = scene.view.deliver(seen.snapshot.whole(), keystroke("escape"), None)
-        seen = settle(scene, seen, delivery, EFFECT_WAIT, _has_fewer_than(len(seen.snapshot))).after
-    changes = Changes.model_validate_json(seen.snapshot.changes_since(first.snapshot).json)
-    if (
-        was_open
-        and not _new_entries(first, seen)
-        and not changes.opened_windows
-        and len(seen.windows) == len(first.windows)
-    ):
+        seen = settle(scene, seen, delivery, EFFECT_WAIT, closing(seen, level == depth)).after
+    if is_as_it_was(seen.snapshot):
         act.step.delivered = "no"  # It only opened menus, so it can be repeated.
-
-
-def _has_fewer_than(count: int) -> Goal:
-    return lambda snapshot: len(snapshot) < count or None
