@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from computer_use import Computer, places
+from computer_use.adapters import View
 from tests.checks import eventually, fails_with
 from tests.command import PROGRAM
 from tests.conformance.widgets import button, widget
@@ -61,6 +62,31 @@ def test_two_clients_typing_into_two_windows_lose_and_mix_nothing(computer, note
         list(pool.map(type_lines, [notes[0].pid, other.pid], "ab", ["global-hid"] * 2, [named] * 2))
         eventually(lambda: text_of(notes[0], "Notes") == "".join(lines_of("a")))
         eventually(lambda: text_of(other, "Notes") == "".join(lines_of("b")))
+
+
+@pytest.mark.parametrize("key", ["space", "ctrl+v"])
+def test_a_focus_that_shows_only_once_the_window_has_the_keyboard_is_judged(
+    computer, tmp_path, monkeypatch, config_folder, key
+):
+    # A shortcut is judged by the element that it goes to; Space, by all that it could press as well.
+    (config_folder / "policy.yaml").write_text(
+        "rules: [{id: no.notes, effect: block, name: Notes, key: ctrl+v}]"
+    )
+    focus, code = (
+        ("Notes", "POLICY_BLOCKED") if key == "ctrl+v" else ("Delete permanently", "CONFIRMATION_REQUIRED")
+    )
+    with (
+        launched(computer, "gtk3", tmp_path, NOTES, button("Delete permanently")) as (fixture, app),
+        launched(computer, "gtk3", tmp_path, NOTES, title="Other") as (_, other),
+    ):
+        fixture.send("focus", id=focus)
+        other.window.focus()
+        eventually(lambda: not app.observe().focused_element_id)
+        # As when another client takes the keyboard back before the focus has been seen.
+        monkeypatch.setattr(View, "activate", lambda *_: None)
+        with fails_with(code):
+            app.key(key)
+        assert fixture.events("press", "key") == []
 
 
 def interrupted(notes, code, interrupt):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from computer_use.adapters import Subject
+from computer_use.adapters import Delivery, Subject
 from computer_use.policy import Facts
 from computer_use.protocol.elements import Element
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -64,29 +64,7 @@ class Act:
         self._hide_password(gesture)
         step.intend(place=aimed.portrait.place.as_json(), **about)
         notices.confine(scene.context, step, scene.app.facts, scene.pid)
-        quirks, earlier = scene.app.quirks, step.delivered
-        route = action.input or (
-            quirks.input if gesture["kind"] in ("click", "check", "select", "type") else None
-        )
-        step.delivered, step.delivering = "unknown", True
-        try:
-            delivery = scene.view.deliver(aimed.subject, gesture, route, destination_of)
-        except ComputerUseError as error:
-            sent = error.details.get("delivered", "unknown")
-            step.delivered, step.delivering = earlier if sent == "no" else sent, False
-            if error.details.pop("outdated", False):
-                raise LookAgain from None
-            raise
-        self._was_needed = delivery.sent
-        step.delivered, step.delivering = (
-            earlier if not delivery.sent else "yes" if delivery.answered else "unknown",
-            False,
-        )
-        step.point, used = delivery.point, step.outcome.get("input_backend")
-        if delivery.sent and not (
-            used and used.pointer_impact == "moved" and delivery.input_backend.pointer_impact == "none"
-        ):
-            step.outcome["input_backend"] = delivery.input_backend
+        delivery, quirks = self._deliver(aimed, gesture, destination_of), scene.app.quirks
         usual = (
             delivery.delay
             + delivery.lag
@@ -96,6 +74,28 @@ class Act:
         # With something to expect, the time is for that.
         wait = usual if action.timeout_ms is None else action.timeout_ms / 1000
         return settle(scene, aimed.seen, delivery, min(wait, usual) if action.expect else wait, goal)
+
+    def _deliver(self, aimed: Aimed, gesture: Gesture, destination_of: Subject | None) -> Delivery:
+        step, has_quirk = self.step, gesture["kind"] in ("click", "check", "select", "type")
+        route = self.action.input or (self.scene.app.quirks.input if has_quirk else None)
+        earlier = step.delivered
+        try:
+            with step.sending():
+                delivery = self.scene.view.deliver(aimed.subject, gesture, route, destination_of)
+        except ComputerUseError as error:
+            if error.details.pop("outdated", False):
+                raise LookAgain(error.details.get("focus")) from None
+            raise
+        self._was_needed, step.point = delivery.sent, delivery.point
+        if not delivery.sent:
+            step.delivered = earlier
+            return delivery
+        step.delivered = "yes" if delivery.answered else "unknown"
+        used, now = step.outcome.get("input_backend"), delivery.input_backend
+        # Of several gestures, one that moved the pointer is the one to tell.
+        if not (used and used.pointer_impact == "moved" and now.pointer_impact == "none"):
+            step.outcome["input_backend"] = now
+        return delivery
 
     def do(self, aimed: Aimed, gesture: Gesture, goal: Goal | None = None) -> Settled:
         self.guard(aimed, gesture)

@@ -57,10 +57,8 @@ def navigate(context: Context, request: Navigate) -> Step:
         step.intend()
         window, wait = resolved.window, LOAD_WAIT if request.timeout_ms is None else request.timeout_ms / 1000
         notices.confine(context, step, facts.app, window.pid)
-        step.delivered, step.delivering = "unknown", True
-        with guest.asked("navigate") as adapter:
+        with step.sending(), guest.asked("navigate") as adapter:
             adapter.navigate(guest.key_of(window.id), facts.url or "", request.go, wait)
-        step.delivered, step.delivering = "yes", False
         is_download = notices.collect(context, step, window.pid)
         _report_page(context, step, guest, window.id, is_download)
         return step

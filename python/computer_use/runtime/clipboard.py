@@ -18,9 +18,8 @@ def use(context: Context, request: Clipboard) -> tuple[Step, str | None]:
             step.details = lambda: {"text": text}
             step.text = lambda: "The clipboard holds no text." if text is None else repr(text)
             return step, text
-        step.delivered, step.delivering = "unknown", True
-        context.adapter.write_clipboard(request.text, request.timeout_ms)
-        step.delivered, step.delivering = "yes", False
+        with step.sending():
+            context.adapter.write_clipboard(request.text, request.timeout_ms)
         step.outcome["effect"] = "confirmed"
         step.text = lambda: "clipboard write: confirmed"
         return step, None

@@ -33,6 +33,10 @@ _WAYS_TO_AN_ELEMENT = {"ref", "keyword", "role", "contains", "to_ref", "to_keywo
 class LookAgain(Exception):
     """Nothing was done, and what was judged may be out of date."""
 
+    def __init__(self, focus: str | None = None) -> None:
+        #: The ref of the element that keys turned out to be going to.
+        self.focus = focus
+
 
 class Consent:
     """The approvals of one command."""

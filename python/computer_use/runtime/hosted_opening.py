@@ -45,10 +45,8 @@ def open_with(context: Context, step: Step, request: Open, app: Identity, guest:
             notices.fence_for(context, step, app.facts),
             max(end - time.monotonic(), 0),
         )
-        step.delivered, step.delivering = "unknown", True
-        with guest.asked("open") as adapter:
+        with step.sending(), guest.asked("open") as adapter:
             window_id = guest.id_of(adapter.open(opening))
-        step.delivered, step.delivering = "yes", False
         notices.collect(context, step, 0, guest)
         windows = context.adapter.windows_of(guest)
     # An address that is a download leaves no tab of its own.

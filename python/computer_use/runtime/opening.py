@@ -79,7 +79,6 @@ def _by_another_adapter(context: Context, step: Step, request: Open, app: Identi
         except ComputerUseError as error:
             if name == order[-1] or error.details.get("delivered") != "no" or error.code not in _CANNOT:
                 raise
-            step.delivered, step.delivering = "no", False
             step.outcome.setdefault("passed_over", []).append(Fallback(adapter=name, reason=error.message))
     return False
 

@@ -1,6 +1,5 @@
 """Resolve, guard, look, act, verify and trace."""
 
-from contextlib import suppress
 from typing import Any
 
 from computer_use.adapters.native import element_of, search
@@ -70,13 +69,16 @@ def find(context: Context, request: Find) -> tuple[Step, list[Element]]:
 def perform(context: Context, action: Acting, part_of: str | None = None) -> Step:
     with Step(context, COMMAND, action, part_of) as step:
         for _ in range(ATTEMPTS):
-            with suppress(LookAgain):
+            try:
                 aimed_action = in_screen_units(context, action)
                 act = Act(
                     Scene(context, step, aimed_action, targets.resolve(context, aimed_action)), aimed_action
                 )
                 act.finish(scrolling_if_need_be(act, _carry_out, perform))
                 return step
+            except LookAgain as again:
+                # By its ref, because another client may have taken the keyboard away again by then.
+                action = action.model_copy(update={"ref": again.focus}) if again.focus else action
         raise ComputerUseError(
             ErrorCode.STALE_REF, "The window kept changing before the action. Observe it again."
         )

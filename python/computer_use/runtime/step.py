@@ -1,8 +1,8 @@
 """One command's part of the trace, and the answer that is built up alongside it."""
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from secrets import token_hex
 from types import TracebackType
@@ -66,7 +66,6 @@ class Step:
         #: The picture that was asked for.
         self.png: bytes | None = None
         self.delivered = "no"
-        self.delivering = False
         self.status: Status = "passed"
         #: What the command adds to `data`, and the compact form of its answer. Only one of them is wanted.
         self.details: Callable[[], dict[str, Any]] = dict
@@ -114,9 +113,7 @@ class Step:
             error.message = error.message.partition(" It reads ")[0]  # That would be a part of the secret.
         error.message = self._context.adapter.masked(error.message)
         error.args = (error.code, error.message, error.details)
-        # The core knows best how far a delivery got. Before and after one, we do.
-        if not (self.delivering and "delivered" in error.details):
-            error.details["delivered"] = self.delivered
+        error.details["delivered"] = self.delivered
         error.data = self.data()
 
     @cached_property
@@ -167,6 +164,18 @@ class Step:
             "element": self.element and self.element.as_json(),
         }
         self._write("action", {"actionId": self.id, **(action or self.action() or {}), **subject, **about})
+
+    @contextmanager
+    def sending(self) -> Iterator[None]:
+        """An error from inside says how far its own part got. That never undoes what was sent earlier."""
+        earlier, self.delivered = self.delivered, "unknown"
+        try:
+            yield
+        except ComputerUseError as error:
+            sent = error.details.get("delivered", "unknown")
+            self.delivered = earlier if sent == "no" else sent
+            raise
+        self.delivered = "yes"
 
     def record_choice(self, choice: dict[str, Any]) -> None:
         """What a model has decided."""

@@ -33,9 +33,8 @@ def carry_out(
     earlier = {window.id for window in context.adapter.windows()}
     before = _glance(scene) if request.operation == "close" else None
     step.intend()
-    step.delivered, step.delivering = "unknown", True
-    method = scene.view.arrange(request)
-    step.delivered, step.delivering = "yes", False
+    with step.sending():
+        method = scene.view.arrange(request)
     step.outcome["input_backend"] = InputBackend(
         backend="app-targeted-event", method=method, pointer_impact="none"
     )

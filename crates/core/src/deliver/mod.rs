@@ -7,6 +7,7 @@ mod cells;
 mod choice;
 mod drag;
 mod entries;
+mod keyboard;
 mod paste;
 mod pointer;
 mod read_back;

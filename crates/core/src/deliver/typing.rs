@@ -1,38 +1,17 @@
-//! Text and keys.
+//! Text, by an edit or by keys.
 
 use std::ops::Range;
 
 use super::read_back::{Expectation, ReadBack};
 use super::{Courier, Delivery};
-use crate::{Button, Chord, Code, Delivered, Element, Error, Input, Key, Modifiers, NamedKey, Result, Role};
-use crate::{Semantic, States, Subject, TextState};
+use crate::{Chord, Code, Delivered, Element, Error, Input, Key, NamedKey, Result, Role};
+use crate::{Semantic, States, TextState};
 
 fn invalid(message: String) -> Error {
     Error::new(Code::InvalidActionInput, message)
 }
 
 impl Courier<'_> {
-    pub(super) fn press_key(&mut self, chord: Chord) -> Result<Delivery> {
-        self.subject = self.subject.keyboard_part();
-        self.focus_element(&Input::Chord(chord))?;
-        if chord == Chord::named(NamedKey::Enter) {
-            self.wait_for_default_button()?;
-        }
-        self.send(&Input::Chord(chord))
-    }
-
-    /// A dialog enables its button a moment after its field is filled in, and ignores Enter until then.
-    fn wait_for_default_button(&self) -> Result<()> {
-        let (snapshot, window) = (&self.subject.snapshot, self.subject.window()?.id);
-        let is_default = |e: &&Element| e.states.contains(States::DEFAULT) && e.inner.window == Some(window);
-        let Some(button) = snapshot.elements.iter().find(is_default) else { return Ok(()) };
-        let is_ready = || {
-            let node = self.desktop.read_one(&snapshot.family, button.handle(), self.deadline())?;
-            Ok(node.is_none_or(|node| !node.states.contains(States::DISABLED)))
-        };
-        self.wait_until(is_ready).map(drop)
-    }
-
     pub(super) fn type_text(&mut self, text: &str, replace: bool, mut submit: bool) -> Result<Delivery> {
         let text = text.replace("\r\n", "\n");
         if let Some(control) = text.chars().find(|c| c.is_control() && !matches!(c, '\n' | '\t')) {
@@ -42,7 +21,7 @@ impl Courier<'_> {
         }
         // An edit by any route waits its turn, or it could land in the middle of another client's keys.
         self.take_turn()?;
-        self.find_focus_again(&text)?;
+        self.require_judged_focus(&Input::Text(&text))?;
         if self.sheet().is_some() {
             return self.type_in_sheet(&text, submit);
         }
@@ -87,25 +66,6 @@ impl Courier<'_> {
             _ => self.press_key(enter).map(|_| None),
         });
         Ok(Delivery { expectation: submitted.map_err(|error| error.delivered(Delivered::Yes))?, ..delivery })
-    }
-
-    /// A window shows no focused element while another client has the keyboard.
-    fn find_focus_again(&mut self, text: &str) -> Result<()> {
-        let waited = self.input_lock.as_ref().is_some_and(|turn| turn.waited);
-        let was_away = waited || !self.subject.window()?.active;
-        if self.subject.index.is_some() || self.subject.snapshot.elements.len() <= 1 || !was_away {
-            return Ok(());
-        }
-        self.take_keyboard(self.route_for(&Input::Text(text))?)?;
-        let (window, mut found) = (self.subject.window()?.id, None);
-        self.wait_until(|| {
-            let snapshot = self.desktop.observe_cached(self.look)?;
-            let index = snapshot.focused().filter(|&at| snapshot.elements[at].inner.window == Some(window));
-            found = index.map(|_| Subject { snapshot, index });
-            Ok(found.is_some())
-        })?;
-        self.subject = found.unwrap_or_else(|| self.subject.clone());
-        Ok(())
     }
 
     /// The field to edit, or `None` for something that only takes keys, such as a sheet or a canvas.
@@ -234,47 +194,6 @@ impl Courier<'_> {
             }
         }
         if by_keys { self.send(&Input::Text(text)) } else { self.paste(field, text) }
-    }
-
-    /// Makes sure that keys will reach the subject's element.
-    fn focus_element(&mut self, keys: &Input) -> Result<()> {
-        let route = self.route_for(keys)?;
-        self.take_keyboard(route)?;
-        let Some(element) = self.subject.element().cloned() else { return Ok(()) };
-        if element.states.contains(States::FOCUSED) && !element.takes_text() {
-            return Ok(());
-        }
-        let has_focus = |courier: &Self| {
-            let node = courier.desktop.read_one(
-                &courier.subject.snapshot.family,
-                element.handle(),
-                courier.deadline(),
-            )?;
-            if node.is_some_and(|node| node.states.contains(States::FOCUSED)) {
-                return Ok(true);
-            }
-            // A document or a cell passes the focus on to a paragraph inside it.
-            let now = courier.desktop.observe_cached(courier.look)?;
-            let inside = now.position_of(element.handle()).map(|index| now.subtree(index));
-            Ok(inside.zip(now.focused()).is_some_and(|(inside, focused)| inside.contains(&focused)))
-        };
-        if has_focus(self)?
-            || self.prepare(&element, &Semantic::Focus)? && self.wait_until(|| has_focus(self))?
-        {
-            return Ok(());
-        }
-        if element.takes_text() {
-            self.send(&Input::Click {
-                at: self.aim()?,
-                button: Button::Left,
-                count: 1,
-                modifiers: Modifiers::empty(),
-            })?;
-            if self.wait_until(|| has_focus(self))? {
-                return Ok(());
-            }
-        }
-        Err(Error::new(Code::FocusLost, format!("{element} would not take the focus, so no keys were sent.")))
     }
 
     /// Waits for the field to hold the text, for as long as the app is still working through the keys.

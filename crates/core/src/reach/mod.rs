@@ -113,6 +113,10 @@ impl Reach<'_> {
             if !subject.element().is_some_and(is_in_open_menu) {
                 self.any_control(subject, Likelihood::Likely, is_in_open_menu);
             }
+            // A slow app has yet to say which control has the focus.
+            if subject.index.is_none() && !self.is_menu_open() {
+                self.any_control(subject, Likelihood::Suspected, |element| element.role.is_pressable());
+            }
         }
         if let Some(enter) = has(NamedKey::Enter) {
             let keeps_it = subject.element().is_some_and(|element| {
