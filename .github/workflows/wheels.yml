@@ -27,6 +27,8 @@ jobs:
       - name: Build and install the wheel
         run: scripts/setup test
       - uses: actions/upload-artifact@v4
+        # The Linux wheel that is built here needs this machine's glibc. The release job builds the portable one.
+        if: runner.os != 'Linux'
         with:
           name: wheel-${{ matrix.os }}
           path: dist/*.whl
@@ -39,6 +41,26 @@ jobs:
       - name: Drive the calculator
         if: ${{ !cancelled() }}
         run: .venv/bin/pytest tests/test_self_test.py
+
+  release:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Install the desktop and the apps
+        run: scripts/setup demo
+      - name: Build the manylinux wheel and the sdist, and try each way of installing
+        run: scripts/check-release
+      - uses: actions/upload-artifact@v4
+        with:
+          name: manylinux-wheel-and-sdist
+          path: dist/release/*
+          if-no-files-found: error
 
   windows:
     runs-on: windows-2025
