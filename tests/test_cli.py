@@ -1,14 +1,9 @@
 import json
 import re
-import shlex
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 APP = ["--app", "Fake Target App", "--fake"]
-DOCS = Path(__file__).parents[1]
 
 
 def element(data, name):
@@ -120,33 +115,6 @@ def test_the_thin_client_imports_neither_click_nor_pydantic(cli):
     assert json.loads(done.stdout)["ok"]
     assert "computer_use.entry" in imported
     assert not imported & {"click", "pydantic", "computer_use._core", "json", "typing"}
-
-
-@pytest.mark.parametrize(
-    "page",
-    [
-        "README.md",
-        "docs/cli.md",
-        "docs/python.md",
-        "docs/traces.md",
-        "docs/commands.md",
-        "docs/usecases.md",
-    ],
-)
-def test_the_examples_in_the_docs_that_use_the_fake_desktop_run(cli, page):
-    blocks = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
-    programs = [code for language, code in blocks if language == "python" and "fake=True" in code]
-    commands = [
-        line
-        for language, code in blocks
-        for line in code.splitlines()
-        if language == "sh" and "--fake" in line
-    ]
-    assert programs or commands
-    for program in programs:
-        subprocess.run([sys.executable, "-c", program], check=True)
-    for command in commands:
-        assert cli.run(*shlex.split(command, comments=True)[1:]).returncode == 0, command
 
 
 def test_since_gives_exactly_what_turns_one_observation_into_the_next(cli):

@@ -1,16 +1,14 @@
 """Every link in the manual, and every page that the code names, leads somewhere."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+from tests.manual import FENCED, PAGES, ROOT
 
 
 def prose(page):
-    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
+    return FENCED.sub("", page.read_text("utf-8"))
 
 
 def links(page):

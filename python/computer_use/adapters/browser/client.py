@@ -6,13 +6,12 @@ import sys
 import time
 from base64 import b64decode
 from collections.abc import Mapping, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, cast
 
 from pydantic_core import from_json, to_json
 
-from computer_use import places
+from computer_use import extras, places
 from computer_use.adapters.browser.programs import installed_browser
 from computer_use.adapters.launch.base import spawn
 from computer_use.adapters.plugin import Adapter, AppData, NodeData, Notice, Opening, WindowData
@@ -139,10 +138,8 @@ class BrowserAdapter(Adapter):
         def unsupported(message: str) -> ComputerUseError:
             return ComputerUseError(ErrorCode.UNSUPPORTED, message, {"delivered": "no"})
 
-        if find_spec("playwright") is None:
-            raise unsupported(
-                'The browser adapter needs an extra: pip install "computer-use-harness[browser]"'
-            )
+        if not extras.BROWSER.is_installed():
+            raise extras.BROWSER.missing()
         if places.SYSTEM == "windows":
             raise unsupported(
                 "The browser adapter does not run on this system yet. Name a browser with --app."
