@@ -1,5 +1,6 @@
 """Files, bad input and rules, on the in-memory desktop."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -79,7 +80,7 @@ def test_ocr_without_the_extra_names_it(fake, monkeypatch):
     monkeypatch.setitem(sys.modules, "rapidocr", None)
     with fails_with("UNSUPPORTED") as caught:
         read_drawn(fake._context(), [fake.windows(APP)[0].id])
-    assert 'pip install ".[ocr]"' in caught.value.message
+    assert re.search("pip install .*rapidocr>=", caught.value.message)
 
 
 def test_an_approval_shows_the_window_that_was_asked_for_and_not_the_screen(tmp_path):

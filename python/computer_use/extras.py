@@ -33,7 +33,7 @@ class Extra:
 
     def advice(self) -> str:
         """It names the extra's own packages, because this project's name is not on PyPI."""
-        in_a_clone = f'`pip install ".[{self.name}]"` in a clone of the project'
+        in_a_clone = f"`pip install {_quoted(f'.[{self.name}]')}` in a clone of the project"
         packages = self._packages()
         return f"Run `{_install_command(packages)}`, or {in_a_clone}." if packages else f"Run {in_a_clone}."
 
@@ -53,9 +53,13 @@ def _install_command(packages: list[str]) -> str:
     words = (
         [python, "-m", "pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "--python", python]
     )
-    if sys.platform == "win32":
-        return " ".join([subprocess.list2cmdline(words), *(f'"{package}"' for package in packages)])
-    return shlex.join([*words, *packages])
+    program = subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return " ".join([program, *map(_quoted, packages)])
+
+
+def _quoted(requirement: str) -> str:
+    """Single quotes where the shell takes them, since JSON leaves those unescaped."""
+    return f'"{requirement}"' if sys.platform == "win32" else shlex.quote(requirement)
 
 
 AGENT = Extra("agent", "the agent loops", ("openai", "typesafe_sdk"))

@@ -124,7 +124,7 @@ def test_without_the_extra(computer, site, monkeypatch):
     monkeypatch.setitem(sys.modules, "playwright", None)
     with fails_with("UNSUPPORTED") as caught:
         computer.open(url=site.url)
-    assert 'pip install ".[browser]"' in caught.value.message
+    assert "pip install 'playwright>=" in caught.value.message
 
 
 @pytest.mark.usefixtures("no_browser")
