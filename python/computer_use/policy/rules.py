@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from computer_use.config_files import Config, Words
 from computer_use.policy.facts import Facts
-from computer_use.protocol import urls
+from computer_use.protocol import fence, urls
 from computer_use.protocol.globs import Globs
 from computer_use.protocol.requests import ALIASES, REQUESTS, Lowered
 
-Effect = Annotated[Literal["allow", "confirm", "block"], Lowered]
+Effect = Annotated[fence.Effect, Lowered]
 
 
 def _known_actions(globs: list[str]) -> list[str]:

@@ -24,11 +24,7 @@ class Planned:
 
 
 def plan(context: Context, recording: Recording, first: int | None, last: int | None) -> list[Planned]:
-    count = len(recording.steps)
-    first, last = 1 if first is None else first, count if last is None else last
-    if not 1 <= first <= last <= count:
-        raise _invalid(f"The trace has steps 1 to {count}. `trace show` lists them.")
-    wanted = [step for step in recording.steps[first - 1 : last] if did_something(step)]
+    wanted = actions_between(recording, first, last)
     own = [step for step in wanted if step.desktop == context.adapter.backend]
     if wanted and not own:
         advice = {"fake": " Add --fake."}.get(wanted[0].desktop or "", "")
@@ -42,7 +38,16 @@ def plan(context: Context, recording: Recording, first: int | None, last: int | 
     return [Planned(step, _request(context, step)) for step in own[:doubtful]] + stop
 
 
-def did_something(step: RecordedStep) -> bool:
+def actions_between(recording: Recording, first: int | None, last: int | None) -> list[RecordedStep]:
+    """The steps that did something, among those with these numbers."""
+    count = len(recording.steps)
+    first, last = 1 if first is None else first, count if last is None else last
+    if not 1 <= first <= last <= count:
+        raise _invalid(f"The trace has steps 1 to {count}. `trace show` lists them.")
+    return [step for step in recording.steps[first - 1 : last] if _did_something(step)]
+
+
+def _did_something(step: RecordedStep) -> bool:
     action = step.action or {}
     if step.command != COMMAND or step.kind in _LOOKS or action.get("operation") == "read":
         return False

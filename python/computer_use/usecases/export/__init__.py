@@ -10,7 +10,7 @@ from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import REQUESTS, Targeted
 from computer_use.protocol.steps import TARGET_FIELDS
 from computer_use.runtime.replay.marks import Tree
-from computer_use.runtime.replay.planning import did_something, masked_field, secret_name
+from computer_use.runtime.replay.planning import actions_between, masked_field, secret_name
 from computer_use.runtime.secrets import MASK, PREFIX
 from computer_use.trace.recording import RecordedStep, Recording
 from computer_use.trace.verification import verify
@@ -72,11 +72,7 @@ _Dumper.add_representer(dict, _Dumper.represent_dict)
 
 
 def _wanted(recording: Recording, first: int | None, last: int | None) -> list[RecordedStep]:
-    count = len(recording.steps)
-    first, last = 1 if first is None else first, count if last is None else last
-    if not 1 <= first <= last <= count:
-        raise _invalid(f"The trace has steps 1 to {count}. `trace show` lists them.")
-    steps = [step for step in recording.steps[first - 1 : last] if did_something(step)]
+    steps = actions_between(recording, first, last)
     steps = [step for step in steps if (step.action or {}).get("description") != TIDYING]
     if not steps:
         raise _invalid("There is no action to export: looks and refused steps are left out.")
