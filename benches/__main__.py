@@ -13,7 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from benches import baseline, chart, table
+from benches import baseline, chart, product, table
 from benches.apps import APPS
 from benches.desktop import Desktop, private_desktop
 from benches.findings import Line
@@ -27,6 +27,7 @@ from benches.rows import (
     mcp,
     memory,
     observing,
+    other_commands,
     pictures,
     scaling,
 )
@@ -67,9 +68,10 @@ def jobs(options: Namespace) -> Iterator[tuple[str, str, Measure]]:
         ("screenshot", options.apps, pictures.measure_screenshot),
         ("ocr", ["gtk3"], pictures.measure_ocr),
         ("typing", commands.TOOLKITS, commands.measure_typing),
-        ("commands", commands.SIZES, commands.measure),
+        ("commands", product.SIZES, commands.measure),
+        ("others", product.SIZES, other_commands.measure),
         ("cli", ["mousepad"], command_line.measure),
-        ("mcp", ["mousepad"], mcp.measure),
+        ("mcp", mcp.TRANSPORTS, mcp.measure),
         ("agents", agents.LOOPS, agents.measure),
         ("scale", scaling.SUBJECTS, scaling.measure),
         ("memory", ["gtk3"], memory.measure),

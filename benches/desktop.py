@@ -43,12 +43,20 @@ class Desktop:
     @contextmanager
     def start(self, command: Sequence[str], landmark: str) -> Iterator[Running]:
         """`landmark` names an element that shows once the app is ready."""
+        try:
+            with self.beside(command) as pid:
+                yield self._ready(pid, landmark)
+        finally:
+            self._wait_until_empty()
+
+    @contextmanager
+    def beside(self, command: Sequence[str]) -> Iterator[int]:
+        """A program that need not be alone on the screen."""
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         try:
-            yield self._ready(process.pid, landmark)
+            yield process.pid
         finally:
             end(process)
-            self._wait_until_empty()
 
     @contextmanager
     def fixture(self, toolkit: str, *widgets: dict[str, Any]) -> Iterator[tuple[FixtureApp, Running]]:

@@ -15,6 +15,7 @@ TITLES = {
     "ocr": "Reading 20 lines of drawn text",
     "typing": "Entering and verifying 1,000 characters",
     "commands": "Each command in GTK 3",
+    "others": "The other commands",
     "cli": "A warm CLI observe of an unchanged window",
     "mcp": "A call through MCP, against the same from Python",
     "agents": "A step of an agent loop, model time aside",
@@ -29,7 +30,7 @@ def render(lines: list[Line]) -> Iterator[str]:
     for row, title in TITLES.items():
         if not (members := [line for line in lines if line.row == row]):
             continue
-        yield f"\n{title:<44}{COLUMNS if any(line.ours for line in members) else ''}".rstrip()
+        yield f"\n{title:<52}{COLUMNS if any(line.ours for line in members) else ''}".rstrip()
         for line in members:
             texts = [
                 *map(_timings, line.ours + line.peers),
@@ -38,7 +39,7 @@ def render(lines: list[Line]) -> Iterator[str]:
                 *([f"ERROR {line.error}"] if line.error else []),
             ]
             for index, text in enumerate(texts):
-                yield f"  {'' if index else line.subject:<24}{text}".rstrip()
+                yield f"  {'' if index else line.subject:<32}{text}".rstrip()
     outcomes = [verdict.met for line in lines for verdict in line.verdicts]
     errors = sum(bool(line.error) for line in lines)
     yield f"\nTargets: {outcomes.count(True)} met, {outcomes.count(False)} missed. Errors: {errors}."

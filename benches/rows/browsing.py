@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +11,8 @@ from tempfile import TemporaryDirectory
 from benches import product
 from benches.desktop import Desktop
 from benches.findings import Line
+from benches.product import Command
+from benches.rows import mcp
 from benches.timing import Contender, race
 from computer_use import places
 from tests.browser.site import Site, keep_offline
@@ -20,9 +23,10 @@ PAGES = {"10 rows": 10, "1,000 rows": 1000}
 
 def measure(subject: str, desktop: Desktop, options: Namespace) -> Iterator[Line]:
     keep_offline(Path(places.config_folder(os.environ)))
-    with Site() as site, TemporaryDirectory() as folder:
+    with Site() as site, mcp.client() as call, TemporaryDirectory() as folder:
         page = orders_page(Path(folder, "orders.html"), PAGES[subject]).read_text()
-        app, numbers = desktop.computer.open(url=site.answer("/", page)), cycle((1, 2))
+        url = site.answer("/", page)
+        app, numbers = desktop.computer.open(url=url), cycle((1, 2))
 
         def click() -> None:
             number = next(numbers)
@@ -36,6 +40,15 @@ def measure(subject: str, desktop: Desktop, options: Namespace) -> Iterator[Line
                 product.observer(app, "observe all", offscreen=True),
                 Contender("click", click),
             ]
-            yield Line("browser", subject, race(contenders, options.samples), [], [])
+            yield Line("browser", subject, race(contenders, options.samples))
+            for name, command in {
+                "navigate": Command(
+                    ["navigate", "--url", url], partial(app.navigate, url), ("navigate", {"url": url})
+                ),
+                "tabs": Command(["tabs"], app.tabs.list, ("tabs", {})),
+            }.items():
+                yield Line(
+                    "browser", f"{name}, {subject}", race([*command.contenders(call)], options.samples)
+                )
         finally:
             app.tabs.quit()

@@ -13,7 +13,6 @@ from benches.timing import Contender, race
 from computer_use.api import App
 from tests.conformance.widgets import combo, counter, entry, label, menu, rows, textbox, widget
 
-SIZES = {"small": 1, "large": 10}
 TOOLKITS = ("gtk3", "gtk4", "qt", "chromium")
 Steps = list[tuple[str, dict[str, Any]]]
 THOUSAND = ["The quick brown fox jumps over it. ".ljust(40, digit) * 25 for digit in "01"]
@@ -61,7 +60,7 @@ def scene(size: int) -> list[dict[str, Any]]:
 
 
 def measure(size: str, desktop: Desktop, options: Namespace) -> Iterator[Line]:
-    with desktop.fixture("gtk3", *scene(SIZES[size])) as (_, running), mcp.client() as call:
+    with desktop.fixture("gtk3", *scene(product.SIZES[size])) as (_, running), mcp.client() as call:
         for name, steps in COMMANDS.items():
             turns = cycle(steps)
             contenders = [
