@@ -12,6 +12,7 @@ from benches.apps import APPS
 from benches.desktop import Desktop
 from benches.findings import Line, Verdict
 from benches.timing import Contender, Reading, race
+from computer_use.mcp.tools import tools
 from tests.mcp_host import over_http, over_stdio
 
 TRANSPORTS = {"stdio": over_stdio, "HTTP": over_http}
@@ -21,9 +22,12 @@ TRANSPORTS = {"stdio": over_stdio, "HTTP": over_http}
 def client(transport: str = "stdio") -> Iterator[Callable[[str, dict[str, Any]], Reading]]:
     """Calls a tool of a server, and times that inside the client's event loop."""
 
-    async def call(tool: str, arguments: dict[str, Any]) -> Reading:
+    async def call(command: str, arguments: dict[str, Any]) -> Reading:
+        # By the tool's listed name, or the client asks for the list again on each call.
+        (tool,) = [tool for tool in tools().values() if command in tool.models]
+        arguments = arguments | ({"command": command} if len(tool.models) > 1 else {})
         started = time.perf_counter()
-        result = await host.client.call_tool(tool, arguments)
+        result = await host.client.call_tool(tool.name, arguments)
         if result.is_error:
             raise RuntimeError(result.content)
         return Reading(ms=(time.perf_counter() - started) * 1000)

@@ -18,6 +18,8 @@ from computer_use.trace.recording import read_recording
 from computer_use.trace.sessions import newest_trace
 from computer_use.trace.verification import verify
 
+_LONGEST_IN_DAEMON = 2**20
+
 
 @click.pass_context
 def _last(context: click.Context, /, last: bool) -> Reply | None:
@@ -55,6 +57,14 @@ def chosen_trace(invocation: Invocation, name: str | None, last: bool) -> Path:
     raise click.UsageError("Say which trace: an id from `trace list`, a file, or --last.")
 
 
+def trace_to_load(invocation: Invocation, name: str | None, last: bool) -> Path:
+    """A long trace would leave the daemon big, and a short one takes less time than starting Python does."""
+    path = chosen_trace(invocation, name, last)
+    if not path.is_file() or path.stat().st_size > _LONGEST_IN_DAEMON:
+        invocation.require_own_process()
+    return path
+
+
 def _named(path: Path) -> dict[str, str]:
     return {"traceId": path.stem, "tracePath": str(path)}
 
@@ -72,8 +82,7 @@ def list_traces(invocation: Invocation) -> Reply:
 @trace.define("show", "trace.show", *which_trace())
 def show(invocation: Invocation, name: str | None, last: bool) -> Reply:
     """Give a trace's steps and all its events."""
-    invocation.require_own_process()  # A long trace would leave the daemon big.
-    path = chosen_trace(invocation, name, last)
+    path = trace_to_load(invocation, name, last)
     steps = read_recording(path).steps
     return Reply(
         lambda: (
@@ -86,8 +95,7 @@ def show(invocation: Invocation, name: str | None, last: bool) -> Reply:
 @trace.define("verify", "trace.verify", *which_trace())
 def verify_trace(invocation: Invocation, name: str | None, last: bool) -> Reply:
     """Check that no line has been edited, removed, inserted or moved."""
-    invocation.require_own_process()
-    found = verify(chosen_trace(invocation, name, last))[0]
+    found = verify(trace_to_load(invocation, name, last))[0]
     return Reply(found.as_json, lambda: texts.verification(found))
 
 
@@ -96,10 +104,9 @@ def verify_trace(invocation: Invocation, name: str | None, last: bool) -> Reply:
 )
 def view(invocation: Invocation, name: str | None, last: bool, out: str | None) -> Reply:
     """Write one HTML file that shows the trace, offline."""
-    invocation.require_own_process()
+    path = trace_to_load(invocation, name, last)
     from computer_use.trace.viewer import write_page
 
-    path = chosen_trace(invocation, name, last)
     page = invocation.caller.cwd / (f"{path.stem}.html" if out is None else out)
     count = len(write_page(path, page).steps)
     return Reply(lambda: _named(path) | {"path": str(page), "steps": count}, lambda: str(page))

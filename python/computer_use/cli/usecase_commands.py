@@ -8,7 +8,7 @@ import click
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply
 from computer_use.cli.suggestions import FILE
-from computer_use.cli.trace_commands import chosen_trace, trace, which_trace
+from computer_use.cli.trace_commands import trace, trace_to_load, which_trace
 from computer_use.cli.tree import Group
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.runtime.context import Context, state_folder
@@ -109,10 +109,9 @@ def export_trace(
     final: int | None,
 ) -> Reply:
     """Turn a trace into a use case, with checks drawn from how it ended."""
-    invocation.require_own_process()
+    path = trace_to_load(invocation, name, last or name is None)
     from computer_use.usecases.export import export
 
-    path = chosen_trace(invocation, name, last or name is None)
     text = export(path, case_id=case_id, first=first, last=final)
     data = {"traceId": path.stem, "caseId": case_id or path.stem, "yaml": text}
     if out is None:
