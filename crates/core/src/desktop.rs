@@ -119,10 +119,11 @@ impl Desktop {
         self.read(look, self.windows_of(look)?, Scope::Everything, Sieve::for_query(query, wants_hidden))
     }
 
-    /// The target's family, and the app's other windows.
+    /// The target's family, and the app's other windows, with any dialog that another process shows for it.
     pub(crate) fn windows_of(&self, look: &Look) -> Result<(Vec<Window>, Vec<Window>)> {
         let mut others = self.backend.windows_of(look.target.pid, look.deadline())?;
-        let family = look.target.family(&others);
+        let own: Vec<_> = others.iter().filter(|window| window.pid == look.target.pid).cloned().collect();
+        let family = look.target.family(&own);
         others.retain(|window| !family.contains(window));
         Ok((family, others))
     }

@@ -126,6 +126,14 @@ impl Flattener<'_> {
         {
             element.states = (element.states - States::COLLAPSED) | States::EXPANDED;
         }
+        // LibreOffice builds its combo boxes from a field and an arrow.
+        if let [field, arrow] = inside
+            && (element.role, field.role, arrow.role) == (Role::Group, Role::Textbox, Role::Button)
+            && arrow.inner.toggles
+            && arrow.name.is_empty()
+        {
+            element.role = Role::Combobox;
+        }
         if element.bounds.is_none() {
             element.bounds = inside.iter().filter_map(|child| child.bounds).reduce(|a, b| a.union(b));
             element.inner.exposed =
@@ -159,12 +167,17 @@ impl Flattener<'_> {
             Presence::Offscreen => States::OFFSCREEN,
             Presence::Hidden => States::HIDDEN,
         };
+        let mut states = node.states | presence;
+        // The list of a combo box may call itself modal, and is no dialog to be answered.
+        if place.window.is_none() && node.role == Role::Window {
+            states -= States::MODAL;
+        }
         Element {
             id: Ref::default(),
             role: node.role,
             name,
             value: node.value.clone(),
-            states: node.states | presence,
+            states,
             bounds: node.bounds,
             parent: None,
             inner: Inner {

@@ -196,8 +196,13 @@ impl Snapshot {
             (purpose.fit(element), reachable(index), query.nth.is_none().then_some(ready))
         };
         let mut matches = self.matches(query);
-        if purpose == Purpose::Type {
-            matches = matches.into_iter().map(|index| self.field_of(index)).collect();
+        if matches!(purpose, Purpose::Type | Purpose::Holder) {
+            for index in &mut matches {
+                *index = self.labelled_by(*index).filter(|_| query.role.is_none()).unwrap_or(*index);
+                if purpose == Purpose::Type {
+                    *index = self.field_of(*index);
+                }
+            }
             matches.sort_unstable();
             matches.dedup();
         }
@@ -205,6 +210,20 @@ impl Snapshot {
         let best = matches.iter().map(rank).max();
         matches.retain(|index| Some(rank(index)) == best);
         query.pick_nth(self.innermost(&matches))
+    }
+
+    /// The field with no name that comes next on a label's line. Many apps do not tie the two together.
+    fn labelled_by(&self, index: usize) -> Option<usize> {
+        let label = Some(&self.elements[index]).filter(|label| label.role == Role::Text)?;
+        let place = label.inner.exposed?;
+        let to_the_right = self.children(label.inner.parent?).filter_map(|at| {
+            let other = self.elements[at].inner.exposed?;
+            let shares_line = (other.y..other.bottom()).contains(&place.center().y);
+            (at != index && shares_line && other.x >= place.right()).then_some((other.x, at))
+        });
+        let (_, next) = to_the_right.min()?;
+        let field = &self.elements[next];
+        (field.name.is_empty() && (field.takes_text() || field.role == Role::Combobox)).then_some(next)
     }
 
     /// An editable combo box may have the name, and a field inside it the text.

@@ -118,7 +118,18 @@ fn bracketed(states: States) -> String {
 impl Changes<'_> {
     /// `+` added, `~` changed, `-` removed. Windows are left out, as policy may withhold their titles.
     pub fn outline(&self) -> String {
-        let marked = [('+', &self.added), ('~', &self.changed), ('-', &self.removed)];
+        // That a dialog has closed says all about what was in it.
+        let (mut removed, mut closed_until) = (self.removed.clone(), 0);
+        removed.retain(|element| {
+            let is_news = element.inner.end > closed_until;
+            if is_news
+                && (element.role.is_window() || element.inner.parent.is_none() && element.role == Role::Alert)
+            {
+                closed_until = element.inner.end;
+            }
+            is_news
+        });
+        let marked = [('+', &self.added), ('~', &self.changed), ('-', &removed)];
         let elements = marked
             .into_iter()
             .flat_map(|(mark, list)| list.iter().map(move |e| format!("{mark} {}", Line(e))));

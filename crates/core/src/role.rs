@@ -111,6 +111,11 @@ impl Role {
         matches!(self, Self::List | Self::Listbox | Self::Tree | Self::Table | Self::Grid)
     }
 
+    /// A block of a document's text.
+    pub fn is_paragraph(self) -> bool {
+        matches!(self, Self::Paragraph | Self::Heading)
+    }
+
     pub fn is_window(self) -> bool {
         matches!(self, Self::Window | Self::Dialog | Self::AlertDialog)
     }

@@ -7,6 +7,17 @@ use computer_use_core::{App, Error, Pid, Result};
 
 /// Programs whose first plain argument is the real app.
 const INTERPRETERS: [&str; 9] = ["python", "perl", "ruby", "node", "gjs", "wish", "mono", "lua", "electron"];
+const JAVA_OPTIONS_WITH_A_VALUE: [&str; 9] = [
+    "-cp",
+    "-classpath",
+    "--class-path",
+    "-p",
+    "--module-path",
+    "--add-modules",
+    "--add-opens",
+    "--add-exports",
+    "--add-reads",
+];
 
 struct Stat {
     command: String,
@@ -54,7 +65,10 @@ pub(crate) fn app(pid: Pid) -> Result<App> {
     let program = executable.as_deref().map_or(own.command.as_str(), file_name);
     let interpreted =
         INTERPRETERS.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
-    let script = arguments.find(|argument| interpreted && !argument.starts_with('-')).map(file_name);
+    let script = match program {
+        "java" => java_program(arguments),
+        _ => arguments.find(|argument| interpreted && !argument.starts_with('-')).map(file_name),
+    };
     let script = script.filter(|script| !script.is_empty() && !script.contains(char::is_whitespace));
 
     let mut ids: Vec<String> = Vec::new();
@@ -65,6 +79,18 @@ pub(crate) fn app(pid: Pid) -> Result<App> {
     }
     let name = ids.first().cloned().unwrap_or_default();
     Ok(App { pid, started: own.started, name, ids, executable, hosts_terminal: hosts_terminal(pid, &own) })
+}
+
+/// The jar that Java runs, or the last part of the name of its main class.
+fn java_program<'a>(mut arguments: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    loop {
+        match arguments.next()? {
+            "-jar" => return arguments.next().map(|jar| file_name(jar).trim_end_matches(".jar")),
+            option if JAVA_OPTIONS_WITH_A_VALUE.contains(&option) => _ = arguments.next(),
+            option if option.starts_with(['-', '@']) => {}
+            class => return file_name(class.trim_end_matches(".java")).rsplit('.').next(),
+        }
+    }
 }
 
 fn file_name(path: &str) -> &str {
@@ -79,4 +105,22 @@ fn hosts_terminal(pid: Pid, own: &Stat) -> bool {
         let mut children = list.split_whitespace().filter_map(|child| stat(child.parse().ok()?));
         children.any(|child| child.terminal != 0 && child.terminal != own.terminal)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_java_program_goes_by_its_jar_or_its_main_class() {
+        for (arguments, name) in [
+            ("-Xmx1g -jar /opt/ledger.jar a.txt", Some("ledger")),
+            ("-classpath /a.jar:/b.jar org.gjt.sp.jedit.jEdit -jar", Some("jEdit")),
+            ("@options -p mods -m com.example/com.example.Ledger", Some("Ledger")),
+            ("src/Ledger.java", Some("Ledger")),
+            ("-version", None),
+        ] {
+            assert_eq!(java_program(arguments.split(' ')), name);
+        }
+    }
 }

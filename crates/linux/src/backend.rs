@@ -87,6 +87,14 @@ impl Backend for LinuxBackend {
         }
     }
 
+    fn windows_of(&self, pid: Pid, _: Deadline) -> Result<Vec<Window>> {
+        // A plug-in or a portal shows its dialog from a process of its own.
+        let mut windows = self.windows()?;
+        let own: Vec<_> = windows.iter().filter(|window| window.pid == pid).map(|window| window.id).collect();
+        windows.retain(|window| window.pid == pid || window.owner.is_some_and(|owner| own.contains(&owner)));
+        Ok(windows)
+    }
+
     fn app(&self, pid: Pid) -> Result<App> {
         apps::app(pid)
     }

@@ -103,8 +103,10 @@ def _by_first_adapter(context: Context, name: str, windows: list[Window]) -> lis
 def _choose(context: Context, request: Targeted, candidates: list[Window]) -> Window:
     if context.only_apps:
         candidates = [window for window, _ in identity.in_reach(context, candidates)] or candidates
-    one_app = len({window.pid for window in candidates}) == 1
-    if one_app and request.window_title is None and request.window is None:
+    is_whole_app = request.window_title is None and request.window is None
+    if is_whole_app:
+        candidates = _helper_dialogs(candidates) or candidates
+    if is_whole_app and len({window.pid for window in candidates}) == 1:
         window = min(candidates, key=lambda window: (not window.active, window.minimized))
         by_id = {window.id: window for window in candidates}
         # A dialog stands for the window that it belongs to. `pop` ends a chain of owners that loops.
@@ -121,6 +123,14 @@ def _choose(context: Context, request: Targeted, candidates: list[Window]) -> Wi
     raise ComputerUseError(
         ErrorCode.AMBIGUOUS_TARGET, message, {"candidates": [window.as_json() for window in shown]}
     )
+
+
+def _helper_dialogs(candidates: list[Window]) -> list[Window]:
+    """What a plug-in shows for the app from a process of its own. It is no second instance of the app."""
+    pids = {window.id: window.pid for window in candidates}
+    helpers = {w.pid for w in candidates if w.owner in pids and pids[w.owner] != w.pid}
+    is_one_app = len(set(pids.values()) - helpers) == 1
+    return [window for window in candidates if is_one_app and window.pid in helpers]
 
 
 def _window_of_ref(context: Context, ref: str, windows: list[Window], candidates: list[Window]) -> Window:

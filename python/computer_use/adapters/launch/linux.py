@@ -7,6 +7,7 @@ from pathlib import Path
 from computer_use import places
 from computer_use.adapters.launch.base import Installed, Launch, Launcher, spawn
 from computer_use.adapters.launch.desktop_entries import application_folders, catalogue
+from computer_use.adapters.launch.java import accessible_java
 from computer_use.protocol.caller import Caller
 
 # Qt, Chromium and Firefox stay off the accessibility bus unless they are asked.
@@ -54,7 +55,8 @@ class LinuxLauncher(Launcher):
         environ = {name: value for name, value in caller.environ.items() if name != "NO_AT_BRIDGE"}
         modules = [*filter(None, environ.get("GTK_MODULES", "").split(":")), *_GTK_MODULES]
         environ["GTK_MODULES"] = ":".join(dict.fromkeys(modules))
-        return spawn(command, {**environ, **_ACCESSIBLE, **environment}, caller.cwd)
+        environ |= {**_ACCESSIBLE, **environment}
+        return spawn(command, environ | accessible_java(command[0], environ), caller.cwd)
 
 
 def _chosen_for(mime_type: str, environ: Mapping[str, str]) -> Iterator[str]:
