@@ -68,3 +68,9 @@ def test_qt_s_headers_menus_and_cell_widgets(form, config_folder):
     with fails_with("CONFIRMATION_REQUIRED"):
         app.find(role="cell", within="job 1", nth=3).click()
     assert "row" not in log()
+
+
+def test_what_a_field_completes_is_not_submitted(form):
+    app, log = form("qt")
+    app.find("File", role="textbox").type("notes", submit=True)
+    assert eventually(log) == ["file notes"]

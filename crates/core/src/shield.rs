@@ -13,6 +13,9 @@ pub struct Shield {
     /// Any name, if empty.
     #[serde(deserialize_with = "globs")]
     names: Vec<WildMatch>,
+    /// The addresses of the documents that it covers. Any element, if empty.
+    #[serde(default, deserialize_with = "globs")]
+    urls: Vec<WildMatch>,
     /// Rules about addresses, which the core does not read. It stands for each document that they withhold.
     fence: Option<String>,
     #[serde(skip)]
@@ -30,7 +33,14 @@ impl Shield {
             let documents = tree.nodes.iter().map(|at| &at.node).filter(|node| node.role == Role::Document);
             found.extend(documents.filter_map(|node| {
                 let (rule, url) = (judge(fence, &node.url)?, Some(node.url.clone()));
-                Some(Self { rule, roles: vec![Role::Document], names: Vec::new(), fence: None, url })
+                Some(Self {
+                    rule,
+                    roles: vec![Role::Document],
+                    names: Vec::new(),
+                    urls: Vec::new(),
+                    fence: None,
+                    url,
+                })
             }));
         }
         found
@@ -43,6 +53,7 @@ impl Shield {
     pub(crate) fn covers(&self, node: &Node) -> bool {
         (self.roles.is_empty() || self.roles.contains(&node.role))
             && self.url.as_ref().is_none_or(|url| *url == node.url)
+            && (self.urls.is_empty() || self.urls.iter().any(|glob| glob.matches(&node.url)))
             && (self.names.is_empty() || self.names.iter().any(|glob| glob.matches(&node.name)))
     }
 }

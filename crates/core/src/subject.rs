@@ -107,8 +107,14 @@ impl Subject {
             .exposed
             .filter(|area| !area.is_empty())
             .ok_or_else(|| nowhere("has no place on the screen"))?;
+        // The box around text that wraps also holds the links in its lines.
+        let beside = match element.inner.parent.filter(|_| element.role == Role::Text) {
+            Some(parent) => &snapshot.elements[snapshot.subtree(parent)],
+            None => &[],
+        };
         let taken: Vec<_> = inside
             .iter()
+            .chain(beside.iter().filter(|e| e.role == Role::Link && e.inner.parent == element.inner.parent))
             .filter(|e| avoid(e) || e.inner.shield.is_some())
             .filter_map(|e| e.inner.exposed)
             .collect();

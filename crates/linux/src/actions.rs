@@ -48,6 +48,10 @@ pub(crate) fn perform(
     insist: bool,
     deadline: Deadline,
 ) -> Result<Performed> {
+    // A run of text has only the address of the element around it.
+    if matches!(object.part, Part::Run(..)) && *request != Semantic::Reveal {
+        return Ok(Performed::NotOffered);
+    }
     let pipeline = object.peer.pipeline(deadline);
     let found = pipeline.run(async {
         let address = object.locate(&pipeline).await?;
@@ -63,7 +67,7 @@ pub(crate) fn perform(
     let shown_pressed_for = match object.peer.toolkit {
         Toolkit::Gtk4 => Duration::from_millis(250),
         Toolkit::Qt => Duration::from_millis(100),
-        Toolkit::Atk | Toolkit::Chromium => Duration::ZERO,
+        Toolkit::Atk | Toolkit::Chromium | Toolkit::Gecko => Duration::ZERO,
     };
     match (outcome, performer.sent.get()) {
         (Ok(Some(true)), Some(method)) if *request == Semantic::Press => {
@@ -232,8 +236,8 @@ impl Performer<'_> {
                 // Editing a Qt line edit this way clears its undo history and skips `textEdited`.
                 let faithful =
                     self.toolkit() != Toolkit::Qt || self.states.contains(NativeStates::MULTI_LINE);
-                // A browser would change the field without telling the page.
-                if self.object.context.in_web && !self.insist
+                // A browser would change the field without telling the page, and Gecko's own fields ignore it.
+                if (self.object.context.in_web || self.toolkit() == Toolkit::Gecko) && !self.insist
                     || self.toolkit() == Toolkit::Chromium
                     || !faithful && !self.insist
                 {

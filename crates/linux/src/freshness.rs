@@ -14,15 +14,16 @@ use crate::x11::Display;
 
 /// An app that takes longer to answer is busy, and is simply read again.
 const ANSWERS_WITHIN: Duration = Duration::from_millis(100);
-/// Chromium draws first, and updates its tree silently up to half a second later.
-const CHROMIUM_CATCHES_UP_WITHIN: Duration = Duration::from_secs(1);
+/// A browser draws first, and updates its tree silently up to half a second later.
+const BROWSER_CATCHES_UP_WITHIN: Duration = Duration::from_secs(1);
 
 pub(crate) fn stamp(backend: &LinuxBackend, family: &[Window]) -> Option<Stamp> {
     let (display, pid) = (backend.display_unless_wayland().ok()??, family.first()?.pid);
     // Events are heard only from apps that have been read before.
     let peer = backend.bus().ok()?.known_peers(pid).pop()?;
     let stamp = Stamp { events: backend.activity().count(pid), taken: Instant::now() };
-    let lag = if peer.toolkit == Toolkit::Chromium { CHROMIUM_CATCHES_UP_WITHIN } else { Duration::ZERO };
+    let is_browser = matches!(peer.toolkit, Toolkit::Chromium | Toolkit::Gecko);
+    let lag = if is_browser { BROWSER_CATCHES_UP_WITHIN } else { Duration::ZERO };
     (last_painted(&display, family)? + lag < stamp.taken).then_some(stamp)
 }
 

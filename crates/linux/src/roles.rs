@@ -7,9 +7,11 @@ use crate::tree::Context;
 /// The native roles that need more than a new name.
 pub(crate) mod native {
     pub const COMBO_BOX: u32 = 11;
+    pub const DIALOG: u32 = 16;
     pub const FILLER: u32 = 20;
     pub const FRAME: u32 = 23;
     pub const ICON: u32 = 26;
+    pub const INTERNAL_FRAME: u32 = 28;
     pub const LABEL: u32 = 29;
     pub const LAYERED_PANE: u32 = 30;
     pub const LIST_ITEM: u32 = 32;

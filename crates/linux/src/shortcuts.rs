@@ -36,9 +36,9 @@ fn parse(binding: &str, toolkit: Toolkit) -> Shortcuts {
     };
     let fields: Vec<_> = binding.split(';').map(chord).collect();
     let accelerators = match (toolkit, &fields[..]) {
-        (Toolkit::Atk, [_, _, rest @ ..]) => rest,
-        (Toolkit::Atk, [only]) if only.and_then(letter).is_none() => &fields,
-        (Toolkit::Atk, _) => &[],
+        (Toolkit::Atk | Toolkit::Gecko, [_, _, rest @ ..]) => rest,
+        (Toolkit::Atk | Toolkit::Gecko, [only]) if only.and_then(letter).is_none() => &fields,
+        (Toolkit::Atk | Toolkit::Gecko, _) => &[],
         _ => &fields,
     };
     Shortcuts {

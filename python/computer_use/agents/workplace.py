@@ -14,7 +14,6 @@ from computer_use.runtime.scene import Scene, require_whole
 from computer_use.runtime.step import COMMAND, Step
 
 REFRESH_WAIT = 0.5
-LOAD_WAIT = 5.0
 
 
 class Workplace:
@@ -47,9 +46,7 @@ class Workplace:
             return recent
         with Step(context, COMMAND, self._target) as step:
             scene = Scene(context, step, self._target, targets.resolve(context, self._target))
-            self._view, end = scene.view, time.monotonic() + LOAD_WAIT
-            while _has_gap(seen := require_whole(scene.look()), "CONTENT_PENDING") and time.monotonic() < end:
-                self.wait_for_change(seen)
+            self._view, seen = scene.view, require_whole(scene.loaded())
             scene.show(seen, whole=True)
             step.after = step.store(seen)
             return seen

@@ -60,6 +60,7 @@ class Shield(Config):
     rule: str
     roles: Words = Field(default_factory=list)
     names: Words = Field(default_factory=list)
+    urls: Words = Field(default_factory=list)
     #: Only in apps that are running a terminal.
     if_hosting_terminal: bool = Field(False, exclude=True)
 

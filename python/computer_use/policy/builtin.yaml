@@ -38,11 +38,15 @@ rules:
     ]
   - id: blocked.self.terminal
     effect: block
-    window: ["DevTools", "DevTools - *", "Developer Tools - *", "Developer Tools — *", "Web Inspector*", "*Browser Console"]
+    window: ["DevTools", "DevTools - *", "Developer Tools - *", "Developer Tools — *", "Web Inspector*", "*Browser Console", "*Browser Toolbox"]
+  - {id: blocked.self.terminal, effect: block, category: Email, window: Error Console}
   - id: blocked.self.terminal
     effect: block
     category: WebBrowser
-    key: [f12, ctrl+shift+i, ctrl+shift+j, ctrl+shift+c, ctrl+shift+k, alt+meta+i, alt+meta+j, alt+meta+c, alt+meta+k]
+    key: [
+      f12, ctrl+shift+i, ctrl+shift+j, ctrl+shift+c, ctrl+shift+k, ctrl+shift+e, shift+f7, shift+f9, shift+f12,
+      alt+meta+i, alt+meta+j, alt+meta+c, alt+meta+k, alt+meta+e,
+    ]
 
   - {id: blocked.clipboard.read, effect: block, action: clipboard, operation: read}
 
@@ -220,6 +224,9 @@ rules:
 shields:
   - {rule: blocked.self.terminal, roles: terminal}
   - {rule: blocked.self.terminal, roles: document, names: ["DevTools", "DevTools - *", "Developer Tools*", "Web Inspector*"]}
+  # An address is the same in every language.
+  - {rule: blocked.self.terminal, roles: document, urls: ["about:devtools*", "about:debugging*", "chrome://devtools/*", "devtools://*"]}
+  - {rule: blocked.secrets, roles: document, urls: ["about:logins*", "chrome://password-manager*"]}
   # The field through which a web-based terminal takes its keys.
   - {rule: blocked.self.terminal, roles: textbox, names: ["Terminal input", "Terminal ?, *", "Terminal ??, *"]}
   - rule: blocked.self.terminal

@@ -105,6 +105,7 @@ apps:
   - appId: org.mozilla.Thunderbird
     displayName: Thunderbird
     ids: {linux: [thunderbird, thunderbird-bin], macos: org.mozilla.thunderbird, windows: thunderbird.exe}
+    quirks: {settleMs: 1500}
   - appId: com.tencent.QQMusicMac
     displayName: QQ Music
     aliases: [QQ音乐]

@@ -5,21 +5,25 @@ from contextlib import contextmanager, suppress
 from typing import Literal
 
 from computer_use.adapters import Snapshot, Subject
-from computer_use.adapters.native import element_of
+from computer_use.adapters.native import element_of, search
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.gestures import PRESS, gesture_of, keystroke
-from computer_use.protocol.requests import Menu, Select
+from computer_use.protocol.requests import Find, Menu, Select
 from computer_use.protocol.results import Changes
 from computer_use.runtime.acting import Act
 from computer_use.runtime.consent import LookAgain
 from computer_use.runtime.judging import of_entry
 from computer_use.runtime.observation import Observation
+from computer_use.runtime.reading import plain
+from computer_use.runtime.scene import Scene
+from computer_use.runtime.seeking import lacks_rows
 from computer_use.runtime.settle import EFFECT_WAIT, Goal, Settled, settle
-from computer_use.runtime.subjects import Aimed, aimed_at, resolve_query, resolve_subject
+from computer_use.runtime.subjects import Aimed, aimed_at, awake, resolve_query, resolve_subject
 
 _MOST_NAMED = 50
 _OPEN = "The menu is still open."
-_ENTRIES = ("menuitem", "menuitemcheckbox", "menuitemradio", "option", "listitem")
+_MENU_ITEMS = ("menuitem", "menuitemcheckbox", "menuitemradio")
+_ENTRIES = (*_MENU_ITEMS, "option", "listitem")
 
 
 def follow(act: Act, action: Menu) -> Settled:
@@ -31,6 +35,7 @@ def follow(act: Act, action: Menu) -> Settled:
     *menus, item = action.path
     passed: list[str] = []
     with _closing_on_failure(act, len(action.path)):
+        _show_menu_bar(act, action.path[0])
         for name in menus:
             aimed = _entry(act, name, passed, "menu")
             passed = _open(act, aimed)
@@ -41,6 +46,25 @@ def follow(act: Act, action: Menu) -> Settled:
             )
         act.guard(aimed, PRESS)
     return _press_entry(act, aimed, len(action.path))
+
+
+def _show_menu_bar(act: Act, name: str) -> None:
+    """Some apps keep their menu bar out of sight until Alt is pressed."""
+    scene = act.scene
+    seen = awake(scene, act.action)
+    if any(
+        e.role in _MENU_ITEMS or (e.role == "button" and plain(e.name) == plain(name)) for e in seen.elements
+    ):
+        return
+    wanted = (Find(role="menubar"), Find(keyword=name, role="menuitem"))
+    if all(_exists(scene, part) for part in wanted):
+        act.do(aimed_at(scene, seen, seen.snapshot.focused()), keystroke("alt"))
+
+
+def _exists(scene: Scene, wanted: Find) -> bool:
+    with suppress(ComputerUseError):  # A search that is unfinished has found nothing.
+        return bool(search(scene.view.search(wanted), wanted)[0])
+    return False
 
 
 def select(act: Act, action: Select) -> Settled:
@@ -110,16 +134,16 @@ def _entry(act: Act, name: str, passed: list[str], purpose: str) -> Aimed:
     try:
         return resolve_query(act.scene, act.action, {"keyword": name, "except": passed}, purpose, live=True)
     except ComputerUseError as error:
-        if error.code != ErrorCode.ELEMENT_NOT_FOUND or not act.scene.is_admitted:
+        # The rows that a long list has yet to make are no part of a menu.
+        is_missing = error.code == ErrorCode.ELEMENT_NOT_FOUND or (purpose == "menu" and lacks_rows(error))
+        if not is_missing or not act.scene.is_admitted:
             raise
-        old = set(passed)
-        there = [
-            e.name for e in act.scene.look().elements if e.role in _ENTRIES and e.name and e.id not in old
-        ]
+        old, roles = set(passed), _MENU_ITEMS if purpose == "menu" else _ENTRIES
+        there = [e.name for e in act.scene.look().elements if e.role in roles and e.name and e.id not in old]
         if not there:
             raise
         message = f"No entry is called {name!r}. There are: {', '.join(map(repr, there[:_MOST_NAMED]))}."
-        raise ComputerUseError(error.code, message, {"entries": there}) from None
+        raise ComputerUseError(ErrorCode.ELEMENT_NOT_FOUND, message, {"entries": there}) from None
 
 
 def _role(aimed: Aimed) -> str:
@@ -145,6 +169,14 @@ def _open(act: Act, aimed: Aimed) -> list[str]:
 def _new_entries(before: Observation, after: Observation) -> bool:
     known = {element.id for element in before.elements}
     return any(element.id not in known and element.role in _ENTRIES for element in after.elements)
+
+
+def _shows_only_a_new_bar(before: Observation, after: Observation) -> bool:
+    """Alt hides it again. Escape may not, and would leave it holding the keyboard."""
+    known = {element.id for element in before.elements}
+    new = [element for element in after.elements if element.id not in known]
+    bars = {element.id for element in new if element.role == "menubar"}
+    return bool(bars) and all(element.parent in bars for element in new if element.role in _MENU_ITEMS)
 
 
 @contextmanager
@@ -183,8 +215,9 @@ def _close(act: Act, depth: int) -> None:
         has_new_dialog = element_of(seen.snapshot.modal()) != element_of(first.snapshot.modal())
         if has_new_dialog or not _new_entries(first, seen):
             break
-        act.step.intend({"kind": "key", "key": "escape"}, undoing=True)
-        delivery = scene.view.deliver(seen.snapshot.whole(), keystroke("escape"), None)
+        key = "alt" if _shows_only_a_new_bar(first, seen) else "escape"
+        act.step.intend({"kind": "key", "key": key}, undoing=True)
+        delivery = scene.view.deliver(seen.snapshot.whole(), keystroke(key), None)
         seen = settle(scene, seen, delivery, EFFECT_WAIT, closing(seen, level == depth)).after
     if is_as_it_was(seen.snapshot):
         act.step.delivered = "no"  # It only opened menus, so it can be repeated.

@@ -38,6 +38,11 @@ class Observation:
         return parse_list(Gap, self.snapshot.gaps())
 
     @property
+    def is_pending(self) -> bool:
+        """Whether the app has yet to fill in some of it, as while a page loads."""
+        return any(gap.code == "CONTENT_PENDING" for gap in self.gaps)
+
+    @property
     def focused_element_id(self) -> str | None:
         element = element_of(self.snapshot.focused())
         return element.id if element else None

@@ -31,7 +31,7 @@ def observe(context: Context, request: Observe) -> tuple[Step, Observation]:
     with Step(context, COMMAND, request) as step:
         scene = Scene(context, step, request, targets.resolve(context, request))
         context.session.read_by_ocr.put(scene.target.window_id, False)  # until pixels have really been read
-        seen = scene.look(scene.view.observe(offscreen=request.offscreen, fresh=request.fresh))
+        seen = scene.loaded(lambda: scene.view.observe(offscreen=request.offscreen, fresh=request.fresh))
         scene.show(seen, whole=not request.offscreen)
         limit = request.max_elements or (None if request.offscreen else DEFAULT_MAX_ELEMENTS)
         if limit is not None and len(seen.snapshot) > limit:
@@ -54,7 +54,7 @@ def _compare_with_earlier(context: Context, request: Observe, seen: Observation)
 def find(context: Context, request: Find) -> tuple[Step, list[Element]]:
     with Step(context, COMMAND, request) as step:
         scene = Scene(context, step, request, targets.resolve(context, request))
-        seen = scene.look(scene.view.search(request))
+        seen = scene.loaded(lambda: scene.view.search(request))
         elements, text = search(seen.snapshot, request)
         scene.show(seen, whole=False)
         notes: dict[str, Any] = {"gaps": [gap.as_json() for gap in seen.gaps]}

@@ -20,7 +20,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206
 def text(context: Context, request: Text) -> tuple[Step, str]:
     with Step(context, COMMAND, request) as step:
         scene = Scene(context, step, request, targets.resolve(context, request))
-        seen = step.after = step.store(scene.look())
+        seen = step.after = step.store(scene.loaded())
         subject = _subject(scene, request, seen)
         whole = with_whole_values(scene, seen)
         words = (seen.snapshot if subject is None else subject).text(whole.snapshot if whole else None)

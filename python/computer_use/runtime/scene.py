@@ -1,6 +1,7 @@
 """A target that policy has admitted, and the guarded ways of looking at it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from computer_use.adapters import Snapshot
@@ -19,6 +20,9 @@ _SHORTEST_READ_FOR_ACTIONS_MS = 1500
 _READINGS = ("find", "text", "extract", "wait", "screenshot")
 _CUT_SHORT = {"TIMEOUT": ErrorCode.TIMEOUT, "APP_UNRESPONSIVE": ErrorCode.APP_UNRESPONSIVE}
 _TRANSITION = 1.0
+#: How long a look waits for a page that is loading.
+LOAD_WAIT = 3.0
+_LOAD_POLL = 0.1
 
 
 class Scene:
@@ -42,6 +46,7 @@ class Scene:
         self.target = resolved.target(with_title=True)
         self.reads_pixels = _wants_ocr(context, request, resolved.window.id)
         timeout = request.timeout_ms
+        self._load_wait = LOAD_WAIT if timeout is None else min(LOAD_WAIT, timeout / 1000)
         if self._is_acting and timeout is not None and timeout < _SHORTEST_READ_FOR_ACTIONS_MS:
             timeout = None
         self.view = context.adapter.view(
@@ -117,6 +122,16 @@ class Scene:
                 ErrorCode.TARGET_NOT_FOUND, "The window has closed. `windows` lists those that are open."
             )
         return seen
+
+    def loaded(self, read: Callable[[], Snapshot] | None = None) -> Observation:
+        """A look that gives a page time to load. A window that is behind others may never fill in."""
+        adapter, end = self.context.adapter, time.monotonic() + self._load_wait
+        while True:
+            events = adapter.activity(self.pid)
+            seen, left = self.look(read() if read else None), end - time.monotonic()
+            if not seen.is_pending or left <= 0 or not any(window.active for window in seen.windows):
+                return seen
+            adapter.activity(self.pid, events, min(left, _LOAD_POLL))
 
     def show(self, seen: Observation, *, whole: bool) -> None:
         """Notes what the caller now knows: the dialog in front and, if `whole`, all that is visible."""

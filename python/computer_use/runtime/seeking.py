@@ -50,4 +50,8 @@ def scrolling_if_need_be(act: Act, carry_out: Callable[[Act], Settled], perform:
 
 def _lacked_rows(act: Act, error: ComputerUseError) -> bool:
     """Only an action that has not begun may be tried again."""
-    return act.first is None and any(gap["code"] == "TOO_MANY_ROWS" for gap in error.details.get("gaps", ()))
+    return act.first is None and lacks_rows(error)
+
+
+def lacks_rows(error: ComputerUseError) -> bool:
+    return any(gap["code"] == "TOO_MANY_ROWS" for gap in error.details.get("gaps", ()))

@@ -14,7 +14,7 @@ from computer_use.protocol.elements import Point, Portrait
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import Acting, Action, Key, Scroll, Type
 from computer_use.runtime.observation import Observation
-from computer_use.runtime.scene import Scene, require_whole
+from computer_use.runtime.scene import LOAD_WAIT, Scene, require_whole
 
 ELEMENT_WAIT = 1.0
 #: How long an app gets, once it has the keyboard, to say which element has focus.
@@ -93,7 +93,7 @@ def _wait_for(
     end = time.monotonic() + (ELEMENT_WAIT if action.timeout_ms is None else action.timeout_ms / 1000)
     while True:
         events = adapter.activity(scene.pid)
-        seen = require_whole(scene.look())
+        seen = awake(scene, action) if live else require_whole(scene.look())
         try:
             if live:
                 _require_dialog_was_shown(scene, action, seen)
@@ -103,13 +103,26 @@ def _wait_for(
             return seen, subject
         except ComputerUseError as error:
             left = end - time.monotonic()
-            if error.code in _WORTH_WAITING_OUT and left > 0:
+            if seen.is_pending and action.timeout_ms is None:
+                left += LOAD_WAIT
+            # A search that could not be finished has not found it either.
+            if (error.code in _WORTH_WAITING_OUT or "gaps" in error.details) and left > 0:
                 adapter.activity(scene.pid, events, min(left, LOOK_AGAIN))
             elif scene.is_admitted:
                 raise
             else:
                 message = "The element cannot be acted on. To say more takes approval to observe."
                 raise ComputerUseError(error.code, message) from None
+
+
+def awake(scene: Scene, action: Acting) -> Observation:
+    """A look before acting. A window that says nothing while others cover it is brought forward."""
+    seen = require_whole(scene.look())
+    if not (scene.is_admitted and len(seen.snapshot) <= len(seen.windows) and seen.is_pending):
+        return seen
+    if not any(window.active or window.minimized for window in seen.windows):
+        _activate(scene, action, seen.snapshot.whole())
+    return require_whole(scene.loaded())
 
 
 def _subject_in(scene: Scene, action: Action, seen: Observation) -> Subject:
@@ -130,15 +143,19 @@ def _subject_in(scene: Scene, action: Action, seen: Observation) -> Subject:
     return subject
 
 
-def _focused_once_active(scene: Scene, action: Action, subject: Subject) -> tuple[Observation, Subject]:
-    """Most toolkits say which element has the focus only while their window has the keyboard."""
-    adapter = scene.context.adapter
+def _activate(scene: Scene, action: Acting, subject: Subject) -> None:
     scene.step.intend({"kind": "activate"})
     try:
         scene.view.activate(subject, None if action.input == "ax-semantic" else action.input)
     except ComputerUseError as error:
         if not error.details.get("outdated"):  # Nothing has been judged yet, and it is looked at next.
             raise
+
+
+def _focused_once_active(scene: Scene, action: Action, subject: Subject) -> tuple[Observation, Subject]:
+    """Most toolkits say which element has the focus only while their window has the keyboard."""
+    adapter = scene.context.adapter
+    _activate(scene, action, subject)
     end = time.monotonic() + FOCUS_WAIT
     while True:
         events = adapter.activity(scene.pid)

@@ -104,6 +104,14 @@ pub(super) fn is_settled_as(states: States, checked: bool) -> bool {
     states.contains(States::CHECKED) == checked && !states.contains(States::MIXED)
 }
 
+impl TextState {
+    /// A field that completes what was typed selects the part that it added.
+    pub(super) fn completes(&self, typed: &str) -> bool {
+        let added = typed.chars().count()..self.text.chars().count();
+        self.text.starts_with(typed) && !added.is_empty() && self.selection == added
+    }
+}
+
 fn compare(state: &TextState, head: &str, tail: &str, protected: bool) -> ReadBack {
     let (found, expected) = (state.text.chars().count(), format!("{head}{tail}"));
     // Some password fields cannot be told from others until they hold something.
@@ -117,10 +125,7 @@ fn compare(state: &TextState, head: &str, tail: &str, protected: bool) -> ReadBa
             )
         };
     }
-    // A field that completes what was typed selects the part that it added.
-    let completed =
-        state.text.starts_with(head) && tail.is_empty() && state.selection == (head.chars().count()..found);
-    if state.text == expected || completed {
+    if state.text == expected || tail.is_empty() && state.completes(head) {
         return ReadBack::Confirmed(Evidence::PlainText);
     }
     let agreed = state.text.chars().zip(expected.chars()).take_while(|(a, b)| a == b).count();

@@ -1,5 +1,7 @@
 //! Text, by an edit or by keys.
 
+mod completion;
+
 use std::ops::Range;
 
 use super::read_back::{Expectation, ReadBack};
@@ -62,7 +64,10 @@ impl Courier<'_> {
             ReadBack::Contradicted(why) => {
                 Err(Error::new(Code::VerificationFailed, format!("{why} It was not submitted.")))
             }
-            ReadBack::Confirmed(by) => self.press_key(enter).map(|_| Some(Expectation::Earlier(by))),
+            ReadBack::Confirmed(by) => {
+                self.drop_completion(&delivery)?;
+                self.press_key(enter).map(|_| Some(Expectation::Earlier(by)))
+            }
             _ => self.press_key(enter).map(|_| None),
         });
         Ok(Delivery { expectation: submitted.map_err(|error| error.delivered(Delivered::Yes))?, ..delivery })

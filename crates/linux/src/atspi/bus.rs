@@ -15,11 +15,13 @@ const ROOT: &str = "/org/a11y/atspi/accessible/root";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Toolkit {
-    /// GTK 3, and whatever else speaks through ATK, such as LibreOffice and Firefox.
+    /// GTK 3, and whatever else speaks through ATK, such as LibreOffice.
     Atk,
     Gtk4,
     Qt,
     Chromium,
+    /// Firefox and Thunderbird.
+    Gecko,
 }
 
 /// One app's place on the bus.
@@ -123,13 +125,14 @@ impl Bus {
             Some("GTK") => Toolkit::Gtk4,
             Some("Qt") => Toolkit::Qt,
             Some("Chromium") => Toolkit::Chromium,
+            Some("Gecko") => Toolkit::Gecko,
             _ => Toolkit::Atk,
         };
         // The socket of an app in a container cannot be reached from here.
         let direct =
             socket.map(|socket| Lane::new(socket, Some(root.bus.clone()))).filter(|lane| lane.is_reachable());
         let lanes = direct.into_iter().chain([self.lane.clone()]).collect();
-        let bulk_pays = matches!(toolkit, Toolkit::Atk | Toolkit::Gtk4).into();
+        let bulk_pays = matches!(toolkit, Toolkit::Atk | Toolkit::Gtk4 | Toolkit::Gecko).into();
         let peer = Arc::new(Peer {
             pid,
             root,

@@ -22,6 +22,8 @@ pub(super) enum Listing {
         children: Vec<Address>,
         left_out: u64,
     },
+    /// Children, and the runs of text between them.
+    Mixed(Vec<(Address, Part)>),
     /// A table that makes its cells on demand.
     Table {
         rows: i32,
@@ -134,17 +136,22 @@ impl Pass {
             Listing::Table { rows, columns } => {
                 self.table(reading, (rows, columns), extents, context, node).await
             }
+            Listing::Mixed(parts) => {
+                node.children =
+                    parts.into_iter().map(|(at, part)| reading.object.child(at, part, context)).collect()
+            }
             Listing::Listed { children, left_out } => {
                 // A blank page has a name. One whose tree has not been built has none.
-                node.pending = reading.native_role == native::DOCUMENT_WEB
+                node.pending |= reading.native_role == native::DOCUMENT_WEB
                     && self.scope != Scope::Known
                     && (self.sieve.is_none()
                         || self.pipeline.get(&reading.address, "Accessible.ChildCount").await == Some(0))
                     && (children.is_empty() && left_out == 0)
                     && (node.name.is_empty() && !reading.object.context.in_web
                         || reading.native.contains(NativeStates::BUSY));
+                node.pending |= self.awaits_content(reading, node, &children).await;
                 if reading.role.is_collection() || self.scope == Scope::Everything {
-                    node.unlisted = left_out;
+                    node.unlisted = left_out + self.unmade_rows(reading, &children, left_out).await;
                 } else {
                     node.has_more = left_out > 0 && !reading.role.is_control();
                 }
@@ -155,7 +162,8 @@ impl Pass {
                     && (self.scope, self.peer.toolkit) == (Scope::Everything, Toolkit::Chromium)
                     && self.sieve.is_none()
                     && self.has_own_scroller(&reading.address).await;
-                node.opaque = self.is_opaque(reading, node, children.is_empty() && left_out == 0);
+                node.opaque =
+                    !node.pending && self.is_opaque(reading, node, children.is_empty() && left_out == 0);
                 node.children = children
                     .into_iter()
                     .map(|child| reading.object.child(child, Part::Whole, context))

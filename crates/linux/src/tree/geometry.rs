@@ -37,7 +37,11 @@ impl Pass {
                 }
             }
             // In a page, an element with no size of its own can hold others that show.
-            Some(bounds) if bounds.is_empty() && context.in_web => node.bounds = None,
+            Some(bounds)
+                if bounds.is_empty() && (context.in_web || self.is_gecko() && node.role == Role::Generic) =>
+            {
+                node.bounds = None
+            }
             // So can the tab of a GTK notebook that hides its tabs.
             Some(bounds) if bounds.is_empty() && role == Role::Tab => {
                 (node.role, node.bounds) = (Role::TabPanel, None)

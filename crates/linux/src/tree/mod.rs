@@ -3,6 +3,7 @@
 mod bulk;
 mod children;
 mod combobox;
+mod gecko;
 mod geometry;
 mod gtk2;
 mod gtk4;
@@ -11,6 +12,7 @@ mod names;
 mod node;
 mod object;
 mod roots;
+mod runs;
 mod search;
 mod sheet;
 mod states;

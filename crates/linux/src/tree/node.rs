@@ -29,18 +29,21 @@ impl Reading<'_> {
 
 impl Pass {
     pub(super) async fn node(&self, object: &Object) -> Option<Node> {
-        if let Part::Row(row) = object.part {
-            return Some(self.row(object, row));
+        match object.part {
+            Part::Row(row) => return Some(self.row(object, row)),
+            Part::Run(start, end) => return self.run(object, start, end).await,
+            _ => {}
         }
         let address = object.locate(&self.pipeline).await?;
         let (native, native_role) = self.kind(object, &address).await?;
         if native.contains(NativeStates::DEFUNCT) {
             return None;
         }
+        let native_role = self.framed_role(object, &address, native_role).await.unwrap_or(native_role);
         let native = native | self.unsaid_menu_states(object, &address, (native, native_role)).await;
         let role = roles::role(native_role, &object.context);
         let reading = Reading { object, address, native_role, native, role };
-        let mut presence = self.presence(&reading);
+        let mut presence = self.presence_in_gecko_menu(&reading).unwrap_or_else(|| self.presence(&reading));
         if presence != Presence::Shown && self.is_icon_in_view(&reading).await {
             presence = Presence::Shown;
         }
@@ -54,12 +57,16 @@ impl Pass {
         let asked =
             slot.is_none().then(|| self.pipeline.extents(&reading.address, object.context.space.coordinates));
         let texts = zip(zip(self.name(&reading), self.value(&reading)), self.url(&reading));
-        let (((name, value), url), listing) = zip(texts, self.list(&reading)).await;
+        let (((name, value), url), mut listing) = zip(texts, self.list(&reading)).await;
         node.url = url.unwrap_or_default();
         (node.name, (node.value, node.full_length)) = (name, value.unwrap_or_default());
         node.toggles = native_role == native::TOGGLE_BUTTON
             || native.contains(NativeStates::CHECKABLE)
             || self.is_check_cell(&reading, &node).await;
+        if self.is_gecko() {
+            self.correct_gecko(&reading, &mut node);
+            self.spread_text(&reading, &mut node, &mut listing).await;
+        }
         self.tidy_text(&reading, &mut node);
         self.name_combobox(&reading, &mut node).await;
         let extents = match asked {

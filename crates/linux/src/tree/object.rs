@@ -16,6 +16,8 @@ pub(crate) enum Part {
     Cell(i32, i32),
     /// Of a column. Only Qt makes these anew.
     Header(i32),
+    /// Of its text, from one offset to another.
+    Run(i32, i32),
 }
 
 /// Turns an app's coordinates into the screen's.
@@ -85,7 +87,7 @@ impl Object {
     /// The object on the bus that stands for it now. For a row, that is its first cell.
     pub async fn locate(&self, pipeline: &Pipeline) -> Option<Address> {
         let position = match self.part {
-            Part::Whole => return Some(self.address.clone()),
+            Part::Whole | Part::Run(..) => return Some(self.address.clone()),
             Part::Header(column) => {
                 return pipeline.object(&self.address, "Table.GetColumnHeader", column).await;
             }

@@ -14,7 +14,8 @@ impl Pass {
         use Role::*;
         let (pipeline, address, context) = (&self.pipeline, &reading.address, &reading.object.context);
         // Chromium gives running text as child nodes. Others keep it in the element that holds it.
-        let holds_prose = self.peer.toolkit == Toolkit::Atk && (context.in_web || reading.role == Paragraph);
+        let holds_prose = self.is_gecko()
+            || self.peer.toolkit == Toolkit::Atk && (context.in_web || reading.role == Paragraph);
         match reading.role {
             _ if reading.native_role == native::PASSWORD_TEXT => None,
             Slider | ScrollBar | ProgressBar | Meter => Some((self.number(address).await?, None)),
@@ -25,7 +26,16 @@ impl Pass {
             Textbox | SpinButton | Terminal => {
                 text::value(&self.peer, pipeline, address, reading.native, self.scope.value_limit()).await
             }
-            Combobox if context.in_web => {
+            Combobox if self.is_gecko() && !reading.native.contains(NativeStates::EDITABLE) => {
+                match self.chosen_option(address).await {
+                    Some(option) => Some((option, None)),
+                    None => {
+                        text::value(&self.peer, pipeline, address, reading.native, self.scope.value_limit())
+                            .await
+                    }
+                }
+            }
+            Combobox if context.in_web || self.is_gecko() => {
                 let limit = self.scope.value_limit();
                 match text::value(&self.peer, pipeline, address, reading.native, limit).await? {
                     (text, _) if text.chars().eq([EMBEDDED_OBJECT]) => {
@@ -38,6 +48,9 @@ impl Pass {
             Paragraph | Generic | Heading | Cell | ListItem | Text | Group | Article | Region
                 if holds_prose =>
             {
+                text::value(&self.peer, pipeline, address, reading.native, self.scope.value_limit()).await
+            }
+            role if role.is_item() && self.is_gecko() => {
                 text::value(&self.peer, pipeline, address, reading.native, self.scope.value_limit()).await
             }
             _ => None,
