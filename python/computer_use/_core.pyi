@@ -5,6 +5,10 @@ from os import PathLike
 from typing import Literal, final
 
 __all__ = [
+    "MAX_DEPTH",
+    "MAX_NODES",
+    "MAX_TEXT",
+    "MAX_TREE_TEXT",
     "VERSION",
     "Changes",
     "CoreError",
@@ -18,6 +22,10 @@ __all__ = [
 ]
 
 VERSION: str
+MAX_NODES: int
+MAX_DEPTH: int
+MAX_TEXT: int
+MAX_TREE_TEXT: int
 
 def hold_clipboard() -> None: ...
 def role_name(name: str) -> str: ...

@@ -21,6 +21,14 @@ mod _core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_NODES: usize = computer_use_core::limits::MAX_NODES;
+    #[pymodule_export]
+    const MAX_DEPTH: usize = computer_use_core::limits::MAX_DEPTH;
+    #[pymodule_export]
+    const MAX_TEXT: usize = computer_use_core::limits::MAX_TEXT;
+    #[pymodule_export]
+    const MAX_TREE_TEXT: usize = computer_use_core::limits::MAX_TREE_TEXT;
 
     /// The whole life of the process that keeps an X11 clipboard's contents.
     #[pyo3::pyfunction]

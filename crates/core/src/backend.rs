@@ -167,7 +167,7 @@ pub enum Scope {
 impl Scope {
     /// How many characters of a value are read.
     pub fn value_limit(self) -> usize {
-        if self == Self::Everything { 1_000_000 } else { 2_000 }
+        if self == Self::Everything { crate::limits::MAX_TEXT } else { 2_000 }
     }
 }
 

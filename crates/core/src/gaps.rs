@@ -20,6 +20,8 @@ pub enum GapCode {
     MaxElements,
     /// The tree is bigger or deeper than any that is read.
     TreeLimit,
+    /// An element is said to be inside itself. Each is given once.
+    TreeCycle,
     Timeout,
     AppUnresponsive,
     NoAccessibilityTree,

@@ -23,6 +23,7 @@ mod geometry;
 mod handle;
 mod input;
 mod keys;
+pub mod limits;
 mod names;
 mod node;
 mod outline;

@@ -1,3 +1,4 @@
+use crate::limits::MAX_TEXT;
 use crate::{Handle, Rect, Role, States};
 
 /// Ordered from most to least visible. A node is never more visible than its parent.
@@ -46,4 +47,19 @@ pub struct Node {
     pub opaque: bool,
     /// It can be checked, although its role does not say so.
     pub toggles: bool,
+    /// The backend left out some of what is in it, to keep within [`crate::limits`].
+    pub is_cut: bool,
+}
+
+impl Node {
+    /// Unlike a value, a name is cut at one length in every scope, because a ref depends on it.
+    pub(crate) fn with_name_cut(mut self) -> Self {
+        if self.name.len() > MAX_TEXT
+            && let Some((end, _)) = self.name.char_indices().nth(MAX_TEXT)
+        {
+            self.full_length = self.full_length.max(Some(self.name.chars().count()));
+            self.name = self.name[..end].to_owned();
+        }
+        self
+    }
 }

@@ -88,7 +88,8 @@ impl Desktop {
         }
         let handles: Vec<_> =
             std::iter::once(own).chain(context).map(|witness| witness.handle.clone()).collect();
-        let mut nodes = self.backend.reader(family, Scope::Known, deadline)?.read(&handles)?.into_iter();
+        let nodes = self.backend.reader(family, Scope::Known, deadline)?.read(&handles)?;
+        let mut nodes = nodes.into_iter().map(|node| node.map(Node::with_name_cut));
         let same = |node: &Node, witness: &Witness| node.role == witness.role && node.name == witness.name;
         let node = nodes.next().flatten().ok_or_else(|| stale(id, "is gone"))?;
         if !same(&node, own) {

@@ -69,7 +69,11 @@ impl Snapshot {
         } else if inner.opaque && inner.depth > 0 || self.is_bare_canvas(element) {
             GapCode::OpaqueElement.gap(format!("The app does not expose what {element} shows. {BY_PIXELS}"))
         } else if let Some(length) = inner.full_length {
-            let advice = if self.scope == Scope::Everything { "" } else { " --offscreen reads it whole." };
+            let advice = if length > Scope::Everything.value_limit() || self.scope == Scope::Everything {
+                ""
+            } else {
+                " --offscreen reads it whole."
+            };
             GapCode::ValueCut
                 .gap(format!("Only the start of the {length} characters in {element} is given.{advice}"))
         } else if rows == 0 {

@@ -2,14 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_TREE_TEXT};
 use crate::{Code, Deadline, Gap, GapCode, Handle, Node, Presence, Reader, Rect, Result, Root, Scope};
 use crate::{States, Window};
 
 #[cfg(test)]
 mod tests;
 
-const MAX_NODES: usize = 200_000;
-const MAX_DEPTH: usize = 200;
 /// Small enough that the deadline is checked often.
 const BATCH: usize = 512;
 
@@ -50,6 +49,11 @@ struct Walk<'a> {
     /// Trees can loop, and a menu can hang both from its button and from the app.
     queued: FxHashSet<Handle>,
     next: Vec<Visit>,
+    /// Of each of the tree's nodes.
+    parents: Vec<Option<usize>>,
+    text_size: usize,
+    is_cyclic: bool,
+    is_cut: bool,
 }
 
 pub(crate) fn walk(
@@ -66,12 +70,21 @@ pub(crate) fn walk(
         tree: Tree::default(),
         queued: FxHashSet::default(),
         next: Vec::new(),
+        parents: Vec::new(),
+        text_size: 0,
+        is_cyclic: false,
+        is_cut: false,
     };
     for (index, root) in roots.into_iter().enumerate() {
         walk.enqueue(root.handle, Parent::Root(index), None);
     }
     let shortfall = walk.run(reader, deadline)?;
-    walk.tree.gaps.extend(shortfall);
+    let cut = || GapCode::TreeLimit.gap("The tree is bigger or deeper than any that is read.");
+    walk.tree.gaps.extend(shortfall.or_else(|| walk.is_cut.then(cut)));
+    if walk.is_cyclic {
+        let message = "The app lists an element inside itself. Each element is given once.";
+        walk.tree.gaps.push(GapCode::TreeCycle.gap(message));
+    }
     Ok(walk.tree)
 }
 
@@ -79,20 +92,12 @@ impl Walk<'_> {
     fn run(&mut self, reader: &mut dyn Reader, deadline: Deadline) -> Result<Option<Gap>> {
         let out_of_time =
             || GapCode::Timeout.gap("Time ran out before the whole tree was read. Raise --timeout-ms.");
-        let mut read = 0;
         for _ in 0..MAX_DEPTH {
             let level = std::mem::take(&mut self.next);
-            if level.is_empty() {
-                return Ok(None);
-            }
             for batch in level.chunks(BATCH) {
                 let started = !self.tree.nodes.is_empty();
                 if started && deadline.expired() {
                     return Ok(Some(out_of_time()));
-                }
-                read += batch.len();
-                if read > MAX_NODES {
-                    return Ok(Some(GapCode::TreeLimit.gap(format!("Reading stops at {MAX_NODES} nodes."))));
                 }
                 let handles: Vec<_> = batch.iter().map(|visit| visit.handle.clone()).collect();
                 let nodes = match reader.read(&handles) {
@@ -105,17 +110,36 @@ impl Walk<'_> {
                 };
                 for (visit, node) in batch.iter().zip(nodes) {
                     if let Some(node) = node {
+                        let node = node.with_name_cut();
+                        self.text_size += node.name.len() + node.value.len() + node.url.len();
+                        if self.text_size > MAX_TREE_TEXT {
+                            let message = format!("Reading stops at {MAX_TREE_TEXT} bytes of text.");
+                            return Ok(Some(GapCode::TreeLimit.gap(message)));
+                        }
                         self.accept(visit, node);
                     }
                 }
+            }
+            if self.next.is_empty() {
+                let is_full = self.queued.len() > MAX_NODES;
+                return Ok(
+                    is_full.then(|| GapCode::TreeLimit.gap(format!("Reading stops at {MAX_NODES} nodes.")))
+                );
             }
         }
         Ok(Some(GapCode::TreeLimit.gap(format!("Reading stops {MAX_DEPTH} levels deep."))))
     }
 
     fn enqueue(&mut self, handle: Handle, parent: Parent, clip: Option<Rect>) {
-        if self.queued.len() <= MAX_NODES + BATCH && self.queued.insert(handle.clone()) {
-            self.next.push(Visit { handle, parent, clip });
+        if self.queued.len() > MAX_NODES {
+            return;
+        }
+        if self.queued.insert(handle.clone()) {
+            // One more than the limit is noted, and not read.
+            self.next.extend((self.queued.len() <= MAX_NODES).then_some(Visit { handle, parent, clip }));
+        } else if let Parent::Node(parent) = parent {
+            let mut lineage = std::iter::successors(Some(parent), |&at| self.parents[at]);
+            self.is_cyclic = self.is_cyclic || lineage.any(|at| self.tree.nodes[at].handle == handle);
         }
     }
 
@@ -157,11 +181,14 @@ impl Walk<'_> {
             }
         }
         let inner_clip = if node.clips { exposed.or(clip) } else { clip };
-        for child in std::mem::take(&mut node.children) {
-            self.enqueue(child, Parent::Node(index), inner_clip);
-        }
+        let children = std::mem::take(&mut node.children);
+        self.is_cut |= node.is_cut;
         let exposed = exposed.filter(|_| node.presence == Presence::Shown);
         let handle = visit.handle.clone();
         self.tree.nodes.push(Visited { handle, node, children: Vec::new(), exposed });
+        self.parents.push(if let Parent::Node(parent) = visit.parent { Some(parent) } else { None });
+        for child in children {
+            self.enqueue(child, Parent::Node(index), inner_clip);
+        }
     }
 }

@@ -73,6 +73,7 @@ impl Given {
                 "pending" => node.pending = true,
                 "opaque" => node.opaque = true,
                 "toggles" => node.toggles = true,
+                "cut" => node.is_cut = true,
                 _ => {
                     let state = States::from_name(&word.to_ascii_uppercase());
                     node.states |= state.ok_or_else(|| garbled("nodes", format!("no state {word:?}")))?;
@@ -106,7 +107,8 @@ impl Pass<'_> {
                 self.nodes.get_mut(&parent).ok_or_else(early)?.children.push(handle.clone());
             }
             root.get_or_insert_with(|| handle.clone());
-            self.nodes.insert(handle, given.node(self.scope)?);
+            // One that is listed again keeps its children, and the walk tells whether that makes a loop.
+            self.nodes.entry(handle).or_insert(given.node(self.scope)?);
         }
         Ok(root)
     }

@@ -4,12 +4,12 @@
 //! content that follows it. So nothing counts as a cover unless it is the size of the view.
 
 use computer_use_core::Rect;
+use computer_use_core::limits::MAX_DEPTH;
 
 use crate::atspi::Coordinates;
 use crate::dbus::{Address, Pipeline, join_all};
 use crate::roles::native;
 
-const MAX_DEPTH: usize = 200;
 /// A backdrop's edges are the page's, but for the scroll bars.
 const SCROLL_BAR: u32 = 20;
 /// While a bar slides in above the page, Chromium updates the view before what is in it.

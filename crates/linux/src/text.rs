@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use computer_use_core::TextState;
+use computer_use_core::limits::MAX_TEXT;
 
 use crate::atspi::{NativeStates, Peer, Toolkit};
 use crate::dbus::{Address, Pipeline};
@@ -36,7 +37,7 @@ pub(crate) async fn value(
         let (drawn, _, _): (String, i32, i32) =
             pipeline.ask(field, "Text.GetStringAtOffset", &(0, LINE_GRANULARITY)).await?;
         if drawn.is_empty() || is_masked(&drawn) {
-            return Some(("•".repeat(length), None));
+            return Some(("•".repeat(length.min(MAX_TEXT)), None));
         }
     }
     let mut text: String = pipeline.ask(field, "Text.GetText", &(0, length.min(limit) as i32)).await?;
@@ -57,7 +58,7 @@ pub(crate) async fn state(peer: &Peer, pipeline: &Pipeline, field: &Address) -> 
     let text = match role {
         // A part of a date takes keys, and never has text to show for them.
         native::SPIN_BUTTON if length == 0 && !states.contains(NativeStates::EDITABLE) => return None,
-        native::PASSWORD_TEXT => "•".repeat(length as usize),
+        native::PASSWORD_TEXT => "•".repeat(MAX_TEXT.min(length as usize)),
         _ => value(peer, pipeline, field, states, usize::MAX).await?.0,
     };
     // Rich text has offsets of its own that a flat string cannot follow.

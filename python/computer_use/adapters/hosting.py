@@ -2,14 +2,14 @@
 
 import hashlib
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
 from computer_use import _core
-from computer_use.adapters.plugin import Adapter
+from computer_use.adapters.plugin import Adapter, NodeData
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
 #: Above those that any system gives out, and exact in JSON.
@@ -71,6 +71,8 @@ class Guest:
             case "takes_input":
                 return type(self.adapter).send is not Adapter.send
         result = getattr(self.adapter, method)(self.key_of(arguments.pop("window")), *_in_order(arguments))
+        if method in ("nodes", "reread"):
+            return _within_limits(result)
         return bool(result) if method in ("perform", "is_covered") else result
 
     def _windows(self) -> list[dict[str, Any]]:
@@ -94,6 +96,20 @@ class Guest:
 
 
 _SIDES = ("x", "y", "width", "height")
+
+
+def _within_limits(given: Iterable[NodeData]) -> list[NodeData]:
+    """The core has the same limits, but an adapter that never ends would not get as far as the core."""
+    nodes: list[NodeData] = []
+    room, longest = _core.MAX_TREE_TEXT, _core.MAX_TEXT
+    for node in given:
+        size = len(node.get("name", "")) + len(node.get("value", ""))
+        room -= size if size < longest else longest
+        if room < 0 or len(nodes) == _core.MAX_NODES:
+            nodes[0] = {**nodes[0], "states": [*nodes[0].get("states", ()), "cut"]}
+            break
+        nodes.append(node)
+    return nodes
 
 
 def _in_order(arguments: dict[str, Any]) -> list[Any]:

@@ -18,7 +18,7 @@ from computer_use.runtime.step import COMMAND, Step
 
 #: A page that makes rows on demand keeps fewer than this at a time.
 MOST_ROWS_ON_DEMAND = 250
-_MAY_HIDE_ROWS = ("TREE_LIMIT", "CONTENT_PENDING")
+_MAY_HIDE_ROWS = ("TREE_LIMIT", "TREE_CYCLE", "CONTENT_PENDING")
 
 
 class Records(list[Record]):

@@ -31,15 +31,30 @@ fn a_level_is_one_exchange() {
 }
 
 #[test]
-fn a_tree_that_loops_is_read_once() {
-    assert_eq!(walked(|n| Ok(vec![(n + 1) % 3, 0])).unwrap(), (3, 3, vec![]));
+fn a_tree_that_loops_is_read_once_and_has_a_gap() {
+    assert_eq!(walked(|n| Ok(vec![(n + 1) % 3, 0])).unwrap(), (3, 3, vec![GapCode::TreeCycle]));
+    assert_eq!(walked(|n| Ok(vec![n])).unwrap(), (1, 1, vec![GapCode::TreeCycle]));
+}
+
+#[test]
+fn a_node_with_two_parents_is_no_loop() {
+    let shared = |n| Ok([vec![1, 2], vec![3], vec![3], vec![]][n as usize].clone());
+    assert_eq!(walked(shared).unwrap(), (4, 3, vec![]));
+}
+
+#[test]
+fn a_tree_at_the_limits_is_whole() {
+    let deep = walked(|n| Ok(Vec::from_iter((n + 1 < MAX_DEPTH as u64).then_some(n + 1)))).unwrap();
+    assert_eq!(deep, (MAX_DEPTH, MAX_DEPTH, vec![]));
+    let wide = walked(|n| Ok(if n == 0 { (1..MAX_NODES as u64).collect() } else { vec![] })).unwrap();
+    assert_eq!((wide.0, wide.2), (MAX_NODES, vec![]));
 }
 
 #[test]
 fn an_endless_tree_ends_with_a_gap() {
     assert_eq!(walked(|n| Ok(vec![n + 1])).unwrap(), (MAX_DEPTH, MAX_DEPTH, vec![GapCode::TreeLimit]));
     let (nodes, _, gaps) = walked(|n| Ok((1..=100).map(|child| n * 100 + child).collect())).unwrap();
-    assert!(nodes <= MAX_NODES);
+    assert_eq!(nodes, MAX_NODES);
     assert_eq!(gaps, [GapCode::TreeLimit]);
 }
 

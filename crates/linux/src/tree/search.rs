@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use computer_use_core::limits::MAX_DEPTH;
 use computer_use_core::{Role, Sieve};
 use futures_lite::future::zip;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -109,7 +110,7 @@ impl Pass {
         context: Context,
     ) -> FxHashMap<Address, (Address, Role)> {
         let (mut known, mut level) = (FxHashMap::default(), starts.to_vec());
-        while !level.is_empty() {
+        for _ in 0..MAX_DEPTH {
             let read = async |address: Address| {
                 let role = self.pipeline.ask(&address, "Accessible.GetRole", &());
                 let parent = self.pipeline.parent(&address).await?;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use computer_use_core::limits::MAX_NODES;
 use computer_use_core::{Node, Point, Rect, Role, Scope, cell_position};
 use futures_lite::future::zip;
 
@@ -21,6 +22,8 @@ const THINNEST: i32 = 8;
 const PAST_HEADER: [i32; 5] = [2, 16, 30, 44, 60];
 /// Rows that may lie between two of those distances.
 const SLACK: i32 = 2;
+/// No screen is wider or taller, whatever size a table claims.
+const LONGEST_SIDE: i32 = 16_384;
 
 impl Pass {
     pub(super) async fn table(
@@ -31,6 +34,9 @@ impl Pass {
         context: Context,
         node: &mut Node,
     ) {
+        // With no cells, the other count says nothing of how much there is to read.
+        let size =
+            if size.0 > 0 && size.1 > 0 { size } else { (0, size.1.clamp(0, LONGEST_SIDE / THINNEST)) };
         let cells = i64::from(size.0) * i64::from(size.1);
         let everything = self.scope == Scope::Everything && cells <= MAX_CELLS;
         let could_match =
@@ -91,7 +97,7 @@ impl Pass {
         if context.in_sheet || size.1 == 1 {
             let cells =
                 rows.iter().flat_map(|&row| columns.iter().map(move |&column| Part::Cell(row, column)));
-            node.children.extend(cells.map(|cell| child(table.address.clone(), cell)));
+            node.children.extend(cells.take(MAX_NODES).map(|cell| child(table.address.clone(), cell)));
             node.children.extend(named.map(|(position, _)| cell(position)));
         } else {
             node.children.extend(rows.iter().map(|&row| child(table.address.clone(), Part::Row(row))));
@@ -114,6 +120,11 @@ impl Pass {
         (rows, columns): (i32, i32),
         area: Rect,
     ) -> (Vec<i32>, Vec<i32>) {
+        let area = Rect {
+            width: area.width.clamp(0, LONGEST_SIDE),
+            height: area.height.clamp(0, LONGEST_SIDE),
+            ..area
+        };
         let hit = |x: i32, y: i32| self.position_at(table, Point { x, y });
         let (left, right, bottom) = (area.x + 2, area.right() - 3, area.bottom() - 3);
         // A row may start with an indent, and may end before the table does.
@@ -140,8 +151,9 @@ impl Pass {
             in_rows = found.into_iter().flatten().map(|cell| cell.0).collect();
         }
         let few_columns = table.role != Role::Grid && i64::from(columns) <= SMALL;
-        let mut in_columns: BTreeSet<_> =
-            if few_columns { 0..=columns - 1 } else { first.1..=last_column }.collect();
+        let mut in_columns: BTreeSet<_> = if few_columns { 0..=columns - 1 } else { first.1..=last_column }
+            .take(SMALL as usize + most_columns as usize)
+            .collect();
         if !few_columns && last_column - first.1 > most_columns {
             let found =
                 join_all((area.x..=right).step_by(THINNEST as usize).chain([right]).map(|x| hit(x, bottom)))

@@ -11,6 +11,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Frame, Page
 from pydantic_core import from_json
 
+from computer_use import _core
 from computer_use.adapters.plugin import NodeData
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
@@ -26,7 +27,8 @@ Point = tuple[float, float]
 @cache
 def _source() -> str:
     parts = [(Path(__file__).with_name("reader") / f"{part}.js").read_text("utf-8") for part in _PARTS]
-    return "(prefix) => {\n" + "\n".join(parts) + "\n}"
+    limits = f"const MAX_NODES = {_core.MAX_NODES};\n"
+    return "(prefix) => {\n" + limits + "\n".join(parts) + "\n}"
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 const frames = new WeakMap();
 const inspected = new WeakSet();
 const MAY_HOST = words("div span section article aside header footer main nav p body");
+// Of elements, most of which are no nodes. The stack would not hold many more.
+const MAX_NESTING = 1000;
 
 // Only the browser can tell which frame an element holds, or whether it has a closed shadow root.
 function needsInspection(element, box) {
@@ -41,6 +43,7 @@ function mayHoldSomethingInView(element) {
 function walk(everything, origin) {
   const found = { nodes: [describe(document, origin)], frames: [], unknown: [] };
   const leftOut = (holder) => holder.states.includes("more") || holder.states.push("more");
+  let isCut = false;
 
   function add(node, holder) {
     node.parent = holder.id;
@@ -49,7 +52,8 @@ function walk(everything, origin) {
   }
 
   // Nothing is described until something in it is found to show, which keeps a long page cheap.
-  function visit(node, holder, view) {
+  function visit(node, holder, view, depth) {
+    if (depth > MAX_NESTING || found.nodes.length > MAX_NODES) return (isCut = true);
     if (isText(node)) {
       if (!/\S/.test(node.data) || !holder.showsText) return;
       const box = boxOf(node);
@@ -100,7 +104,7 @@ function walk(everything, origin) {
     const isShut = node.localName === "details" && !node.open;
     const innerView = clips && isBox ? within(view, box) : view;
     for (const child of childrenOf(node)) {
-      if (!isShut || child.localName === "summary") visit(child, inner, innerView);
+      if (!isShut || child.localName === "summary") visit(child, inner, innerView, depth + 1);
     }
   }
 
@@ -112,6 +116,7 @@ function walk(everything, origin) {
   }
 
   const root = { get: () => found.nodes[0], nearest: () => found.nodes[0] };
-  if (document.documentElement) visit(document.documentElement, root, viewport());
+  if (document.documentElement) visit(document.documentElement, root, viewport(), 1);
+  if (isCut) found.nodes[0].states.push("cut");
   return found;
 }
