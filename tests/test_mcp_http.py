@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from computer_use.mcp.clients import MAX_SESSIONS
-from computer_use.mcp.http import MAX_BODY
+from computer_use.mcp.server import MAX_MESSAGE
 from tests.mcp_host import ERAS, FAKE, listening, ref_in
 
 CLIENT = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
@@ -30,7 +30,7 @@ def test_only_a_local_caller_with_the_token_gets_in(cli):
         assert post(server.headers | {"Host": f"example.test:{port}"}).status_code == 421
         for origin in ("http://example.test", "null", "http://localhost:1"):
             assert post(server.headers | {"Origin": origin}).status_code == 403
-        assert post(server.headers, HELLO + " " * MAX_BODY).status_code == 413
+        assert post(server.headers, HELLO + " " * MAX_MESSAGE).status_code == 413
         sessions = [post(server.headers).headers["mcp-session-id"] for _ in range(MAX_SESSIONS)]
         assert post(server.headers).status_code == 503
         http.delete(server.url, headers=server.headers | {"mcp-session-id": sessions[0]})

@@ -67,6 +67,8 @@ class JevDecider:
         servers.require_sdk("typesafe_sdk")
         from typesafe_sdk import TypeSafeClient, TypeSafeError, constants
 
+        from computer_use.agents.bounded_client import BoundedClient
+
         def setting(variable: str, default: str = "") -> str:
             return os.environ.get(variable, "").strip() or default
 
@@ -79,6 +81,7 @@ class JevDecider:
                 base_url=ModelSettings.checked_address(self._url),
                 model=self.name,
                 timeout=timeout_ms and timeout_ms / 1000,
+                http_client=BoundedClient(timeout=constants.DEFAULT_TIMEOUT),
             )
         except ValueError as error:
             raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"TYPESAFE_BASE_URL: {error}.") from None
@@ -89,17 +92,19 @@ class JevDecider:
     def decide(self, question: Question) -> Choice:
         import typesafe_sdk as sdk
 
+        from computer_use.agents.bounded_client import TooLarge
+
         asked = {"next": sdk.Choice(instructions=INSTRUCTIONS, criteria=question.options)}
         try:
             answer = self._client.system_one(question.state, asked).choices["next"]
         except sdk.TypeSafeAPITimeoutError:
             raise servers.timed_out(self._url) from None
-        except (sdk.TypeSafeAPIResponseValidationError, KeyError):
+        except (sdk.TypeSafeAPIResponseValidationError, KeyError, RecursionError):
             raise servers.nonsensical(self._url) from None
         except sdk.TypeSafeAPIError as error:
             raise servers.refused(self._url, error.status, error.body, self.api_key) from None
-        except sdk.TypeSafeError:
-            raise servers.unreachable(self._url) from None
+        except (sdk.TypeSafeError, TooLarge) as error:
+            raise servers.broken_off(self._url, error) from None
         return Choice(answer.choice, answer.confidence)
 
 

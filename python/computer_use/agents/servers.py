@@ -63,7 +63,11 @@ def timed_out(url: str) -> ComputerUseError:
     return failed(url, "timed out. Give it longer with --timeout-ms.", ErrorCode.TIMEOUT)
 
 
-def unreachable(url: str) -> ComputerUseError:
+def broken_off(url: str, error: Exception) -> ComputerUseError:
+    from computer_use.agents.bounded_client import MAX_ANSWER, TooLarge
+
+    if isinstance(error.__cause__ or error, TooLarge):
+        return failed(url, f"gave an answer of over {MAX_ANSWER} bytes. Check the address.")
     return failed(url, "cannot be reached, or broke off its answer. Check the address, and that it is up.")
 
 
@@ -76,6 +80,8 @@ class OpenAIServer:
         require_sdk("openai")
         import openai
 
+        from computer_use.agents.bounded_client import BoundedClient
+
         self.settings = settings
         self._client = openai.OpenAI(
             base_url=settings.base_url,
@@ -83,6 +89,7 @@ class OpenAIServer:
             api_key=settings.api_key or "none",
             default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},  # type: ignore[dict-item]
             timeout=settings.timeout_ms / 1000,
+            http_client=BoundedClient(follow_redirects=True),
         )
 
     def ask(self, messages: list[Message], previous: str | None = None) -> Answer:
@@ -91,7 +98,7 @@ class OpenAIServer:
             return (
                 self._respond(messages, previous) if self.settings.use_responses_api else self._chat(messages)
             )
-        except (LookupError, TypeError, AttributeError, ValueError):
+        except (LookupError, TypeError, AttributeError, ValueError, RecursionError):
             raise nonsensical(self.settings.base_url) from None
 
     def _chat(self, messages: list[Message]) -> Answer:
@@ -118,6 +125,8 @@ class OpenAIServer:
     def _post(self, path: str, **fields: Any) -> Any:
         import openai
 
+        from computer_use.agents.bounded_client import TooLarge
+
         settings = self.settings
         body = {"model": settings.model, "temperature": 0}
         body |= {name: value for name, value in fields.items() if value is not None}
@@ -130,8 +139,8 @@ class OpenAIServer:
             raise refused(settings.base_url, error.status_code, error.body, settings.api_key) from None
         except openai.APITimeoutError:
             raise timed_out(settings.base_url) from None
-        except openai.OpenAIError:
-            raise unreachable(settings.base_url) from None
+        except (openai.OpenAIError, TooLarge) as error:
+            raise broken_off(settings.base_url, error) from None
 
 
 def _as_input(message: Message) -> Message:

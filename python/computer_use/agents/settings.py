@@ -1,6 +1,5 @@
 """Which model server to use, and how."""
 
-import codecs
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,7 +9,8 @@ from urllib.parse import urlsplit
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from computer_use import places
-from computer_use.config_files import MAX_BYTES, Config, parse_data
+from computer_use.config_files import Config, parse_data, read_content
+from computer_use.protocol.base import plain_key
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
 DEFAULT_FILE = ".ui-tars-cli.json"
@@ -54,8 +54,9 @@ class ModelSettings(Config):
         path = Path(places.home(environ), DEFAULT_FILE) if file is None else Path(file).expanduser()
         overrides = {field: environ[name] for field, name in _VARIABLES.items() if environ.get(name)}
         overrides |= {field: value for field, value in given.items() if value is not None}
+        layers = (read_mapping(path, required=file is not None), overrides)
         try:
-            return cls.model_validate(_read(path, required=file is not None) | overrides)
+            return cls.model_validate({plain_key(key): value for one in layers for key, value in one.items()})
         except ValidationError as error:
             first = error.errors()[0]
             key = str(first["loc"][0]).replace("Url", "URL")
@@ -70,17 +71,11 @@ class ModelSettings(Config):
             raise ComputerUseError(ErrorCode.INVALID_CONFIG, message) from None
 
 
-def read_mapping(path: Path) -> dict[str, Any]:
-    """A JSON or YAML file that holds one mapping. Nulls are left out."""
-    try:
-        with path.open("rb") as file:
-            data = parse_data(path, file.read(MAX_BYTES + 4).removeprefix(codecs.BOM_UTF8))
-    except OSError as error:
-        raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"Cannot read {path}: {error.strerror}.") from None
-    if not isinstance(data, dict):
+def read_mapping(path: Path, *, required: bool = True) -> dict[str, Any]:
+    """A JSON or YAML file that holds one mapping."""
+    content = read_content(path, once=True)
+    if content is None and required:
+        raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"Cannot read {path}: there is no such file.")
+    if not isinstance(data := parse_data(path, content or b""), dict):
         raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"{path} must hold keys with their values.")
-    return {key: value for key, value in data.items() if value is not None}
-
-
-def _read(path: Path, *, required: bool) -> dict[str, Any]:
-    return read_mapping(path) if required or path.exists() else {}
+    return data

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from computer_use.agents.settings import read_mapping
 from computer_use.config_files import Config, read_config
 from computer_use.protocol import urls
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
@@ -89,8 +88,6 @@ class Task(Config):
 
     @classmethod
     def load(cls, file: str | os.PathLike[str]) -> Self:
-        if Path(file).suffix.lower() == ".json":  # YAML cannot read all that programs write as JSON.
-            return cls.of(**read_mapping(Path(file)))
-        if (task := read_config(Path(file), cls)) is None:
+        if (task := read_config(Path(file), cls, once=True)) is None:
             raise ComputerUseError(ErrorCode.INVALID_CONFIG, f"There is no task file {file}.")
         return task

@@ -8,6 +8,8 @@ follows: a verdict byte, and for `DONE` the exit status as one byte, the output 
 
 import os
 
+from computer_use.inputs import read_start
+
 #: Far above the most that a system lets a command line and its environment hold.
 MAX_REQUEST = 16 * 1024 * 1024
 
@@ -36,7 +38,9 @@ def build() -> bytes:
 
 def read_input(file: str) -> bytes:
     """No more of a file than it takes to tell that it is too big."""
-    with open(0 if file == "-" else file, "rb", closefd=file != "-") as stream:
+    if file != "-":
+        return read_start(file, MAX_REQUEST // 8)
+    with open(0, "rb", closefd=False) as stream:
         return stream.read(MAX_REQUEST // 8)
 
 

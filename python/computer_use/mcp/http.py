@@ -21,13 +21,10 @@ from starlette.types import Receive, Scope, Send
 from computer_use import places
 from computer_use.mcp.clients import MAX_SESSIONS, SESSION_HEADER, Clients
 from computer_use.mcp.connection import Settings
-from computer_use.mcp.server import build
+from computer_use.mcp.server import MAX_MESSAGE, build
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import MAX_TEXT
 
 HOST, PATH = "127.0.0.1", "/mcp"
-#: Room for the longest text in UTF-8.
-MAX_BODY = 4 * MAX_TEXT + 2**16
 
 
 class Gate:
@@ -44,7 +41,7 @@ class Gate:
         server = build(settings, self.clients.locate)
         server.add_request_handler("server/discover", types.RequestParams, _prefer_sessions)
         self.sessions = StreamableHTTPSessionManager(
-            server, max_request_body_size=MAX_BODY, max_sessions=MAX_SESSIONS
+            server, max_request_body_size=MAX_MESSAGE, max_sessions=MAX_SESSIONS
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

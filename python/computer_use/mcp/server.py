@@ -14,6 +14,9 @@ from computer_use.mcp.definitions import definitions
 from computer_use.mcp.tools import tool_named
 from computer_use.protocol.errors import ComputerUseError
 
+#: In bytes. It has room for the longest text with every character escaped.
+MAX_MESSAGE = 16 * 2**20
+
 INSTRUCTIONS = """\
 Operates desktop apps. `open` an app, or `list` the windows and `observe` one. Act by ref (e12), which needs \
 no app. Or give app with keyword (a whole name) or role. An action answers with what changed (+ added, \

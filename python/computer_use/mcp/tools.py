@@ -9,9 +9,10 @@ from typing import Any
 from pydantic.alias_generators import to_camel
 
 from computer_use.mcp.requests import Apps, Batch, Windows
+from computer_use.protocol.base import plain_key
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
-from computer_use.protocol.requests import ALIASES, REQUESTS, Request
-from computer_use.protocol.steps import MAX_STEPS, parse_step
+from computer_use.protocol.requests import REQUESTS, Request
+from computer_use.protocol.steps import MAX_STEPS, kind_of, parse_step
 
 #: Commands that share a tool. Any other has one of its own.
 _GROUPS = {
@@ -51,7 +52,7 @@ class Tool:
     def _fields(self) -> dict[str, dict[str, str]]:
         """By command, then by a spelling of any of its arguments."""
         return {
-            kind: {_plain(name): name for name in model.model_fields if name not in _WITHHELD.get(kind, ())}
+            kind: {plain_key(name): name for name in model.model_fields if name not in _WITHHELD.get(kind, ())}
             for kind, model in self.models.items()
         }
 
@@ -61,10 +62,10 @@ class Tool:
 
     def command(self, arguments: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
         """With its fields. If none is named, it is the first that takes all of the arguments."""
-        given = {_plain(name): value for name, value in arguments.items() if value is not None}
+        given = {plain_key(name): value for name, value in arguments.items() if value is not None}
         kinds = list(self.models)
         if (command := given.pop(COMMAND, None)) is not None:
-            kinds = [kind for kind in kinds if kind == _kind_of(str(command))]
+            kinds = [kind for kind in kinds if kind == kind_of(str(command))]
             if not kinds:
                 raise _invalid(f"The command of `{self.name}` is one of {', '.join(self.models)}.")
         # A model that fills in every switch means nothing by those that it leaves off.
@@ -72,7 +73,7 @@ class Tool:
         meant = given.keys() - off
         kind = next((kind for kind in kinds if meant <= self._fields[kind].keys()), kinds[0])
         known = self._fields[kind]
-        if unknown := [name for name in arguments if _plain(name) in meant and _plain(name) not in known]:
+        if unknown := [name for name in arguments if plain_key(name) in meant and plain_key(name) not in known]:
             offered = ", ".join(properties_of(self.models[kind]))
             raise _invalid(f"`{kind}` takes no {unknown[0][:40]!r}. It takes {offered}.")
         return kind, {known[name]: value for name, value in given.items() if name in known}
@@ -92,7 +93,7 @@ def tool_named(name: str) -> Tool:
     """Messages speak of commands, so the name of one that shares a tool works too."""
     if tool := tools().get(name):
         return tool
-    kind = _kind_of(name)
+    kind = kind_of(name)
     for tool in tools().values():
         if kind in tool.models:
             return Tool(kind, {kind: tool.models[kind]})
@@ -120,15 +121,6 @@ def properties_of(model: type[Request]) -> dict[str, Any]:
     return {
         name: schema for name, schema in model.model_json_schema()["properties"].items() if name not in hidden
     }
-
-
-def _plain(name: str) -> str:
-    return name.replace("_", "").replace("-", "").lower()
-
-
-def _kind_of(command: str) -> str:
-    spelled = command.lower().replace("_", "-")
-    return ALIASES.get(spelled, spelled)
 
 
 def _invalid(message: str) -> ComputerUseError:

@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -19,6 +20,21 @@ class Model(BaseModel):
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
+
+
+def plain_key(key: str) -> str:
+    """What `windowTitle`, `window_title`, `Window-Title` and `window title` have in common."""
+    return "".join(key.casefold().replace("_", "").replace("-", "").split())
+
+
+def respelled(fields: Mapping[Any, Any], names: Iterable[str]) -> dict[str, Any]:
+    """With each key that is one of `names` spelled as that is. Raises `ValueError` if two keys are one."""
+    known, spelled = {plain_key(name): name for name in names}, {}
+    for key, value in fields.items():
+        if (name := known.get(plain_key(str(key)), str(key))) in spelled:
+            raise ValueError(f"the key {name} is given twice")
+        spelled[name] = value
+    return spelled
 
 
 def now() -> str:

@@ -1,15 +1,16 @@
 """The steps of a batch: requests written as data or as short sentences."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
+from computer_use.protocol.base import plain_key, respelled
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import ALIASES, REQUESTS, Clipboard, Open, Request
 from computer_use.protocol.sentences import understand
 
 MAX_STEPS = 1000
 TARGET_FIELDS = ("app", "pid", "window_title", "window")
+_KINDS = {plain_key(name): ALIASES.get(name, name) for name in (*REQUESTS, *ALIASES)}
 
 
 def parse_steps(steps: object) -> list[Request]:
@@ -52,17 +53,18 @@ def spell_step(step: object) -> tuple[type[Request], dict[str, Any]]:
     if not isinstance(step, Mapping) or len(step) != 1:
         raise _invalid("a step is a sentence, or one command with its fields.")
     ((kind, fields),) = step.items()
-    spelled_kind = str(kind).lower().replace("_", "-")
-    model = REQUESTS.get(ALIASES.get(spelled_kind, spelled_kind))
+    model = REQUESTS.get(kind_of(str(kind)))
     if model is None:
         raise _invalid(f"{kind} is not one of {', '.join(REQUESTS)}.")
     if isinstance(fields, str) and fields and len(model.positional) == 1:
         fields = {model.positional[0]: fields}
     if not isinstance(fields or {}, Mapping):
         raise _invalid(f"`{model.kind}` takes its fields by name.")
-    names = {name.replace("_", ""): name for name in model.model_fields}
-    spelled = {
-        names.get(re.sub("[-_]", "", str(key).lower()), str(key)): value
-        for key, value in (fields or {}).items()
-    }
-    return model, spelled
+    try:
+        return model, respelled(fields or {}, model.model_fields)
+    except ValueError as error:
+        raise _invalid(f"{error}.") from None
+
+
+def kind_of(command: str) -> str:
+    return _KINDS.get(plain_key(command), command.lower())

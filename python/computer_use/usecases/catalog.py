@@ -23,7 +23,7 @@ class Catalog:
     def find(cls, cwd: Path, given: str | os.PathLike[str] | None = None) -> "Catalog":
         """The file that is given, else the working folder's, else the bundled one."""
         for path in (cwd / LOCAL, BUNDLED) if given is None else (cwd / given,):
-            if file := read_config(path, CasesFile):
+            if file := read_config(path, CasesFile, once=True):
                 return cls(path, file.cases)
         raise ComputerUseError(
             ErrorCode.INVALID_CONFIG, f"There is no case file {path}.", {"path": str(path)}
