@@ -159,7 +159,7 @@ def _mangled(value, chance):
     return chance.choice([None, True, -1, 10**30, 0.5, "", "../x", "\0", [], [[0, 10**9]], {}, {"kind": []}])
 
 
-def _resealed(events):
+def resealed(events):
     """As a forger would write it, so that every hash agrees."""
     previous, content = None, b""
     for event in events:
@@ -180,7 +180,7 @@ def test_damaged_and_hostile_files_give_a_clear_error(fake, recorded, tmp_path):
         event = chance.choice(events)
         key = chance.choice([*event, *[event["kind"]] * 20, *["actionTraceStep"] * 3])
         event[key] = _mangled(event.get(key), chance)
-        contents.append(_resealed(events))
+        contents.append(resealed(events))
     commands = [
         lambda: trace_texts.last_run({"tracePath": "", "events": last_run_in(path)}),
         lambda: [(trace_texts.step(step), step.as_json()) for step in read_trace(path)],
@@ -204,7 +204,7 @@ def test_differences_cannot_multiply_into_a_huge_observation(recorded, tmp_path)
     events = list(read_events(recorded))
     stored = next(event["observation"] for event in events if "delta" in event.get("observation", {}))
     stored["delta"] = [[0, 5]] * 100
-    (tmp_path / "bomb.jsonl").write_bytes(_resealed(events))
+    (tmp_path / "bomb.jsonl").write_bytes(resealed(events))
     with fails_with("TRACE_CORRUPT", delivered=None):
         view_trace("bomb.jsonl")
 
