@@ -5,7 +5,7 @@ import json
 import os
 from pathlib import Path
 
-from computer_use.cli.invocation import Invocation
+from computer_use.cli.invocation import Elsewhere, Invocation
 from computer_use.cli.run import run
 from computer_use.protocol.caller import Caller
 
@@ -36,7 +36,7 @@ def mangled(data, chance):
 
 
 class Commands:
-    """Runs command lines on the fake desktop, as the daemon does."""
+    """Runs command lines on the fake desktop, where the daemon would."""
 
     def __init__(self):
         self._desktops = {}
@@ -44,6 +44,9 @@ class Commands:
 
     def answer(self, *arguments):
         """Whatever the arguments, it must be one JSON document that blames no bug."""
-        status, output = run([*arguments, "--fake"], Invocation(self._caller, self._desktops))
+        try:
+            status, output = run([*arguments, "--fake"], Invocation(self._caller, self._desktops))
+        except Elsewhere:
+            status, output = run([*arguments, "--fake", "--no-daemon"], Invocation(self._caller))
         assert status in (0, 2), (output[:300], [word[:60] for word in arguments])
         return json.loads(output)

@@ -64,7 +64,7 @@ def test_policy_and_registry(variations, config_folder, name, data):
     run, answers = Commands().answer, []
     for variation in variations(data):
         saved(variation, config_folder / name)
-        answers += [run("policy-check", "key", "--app", APP["app"], "a"), run("policy", "show"), run("apps")]
+        answers += [run("policy-check", "key", "--app", APP["app"], "a"), run("capabilities", "--app", "a")]
         answers.append(run("policy-check", "open", "--url", "a.test/a"))
     assert_some_of_each(answers)
 

@@ -92,6 +92,7 @@ impl Walk<'_> {
     fn run(&mut self, reader: &mut dyn Reader, deadline: Deadline) -> Result<Option<Gap>> {
         let out_of_time =
             || GapCode::Timeout.gap("Time ran out before the whole tree was read. Raise --timeout-ms.");
+        let too_much_text = || GapCode::TreeLimit.gap(format!("Reading stops at {MAX_TREE_TEXT} bytes of text."));
         for _ in 0..MAX_DEPTH {
             let level = std::mem::take(&mut self.next);
             for batch in level.chunks(BATCH) {
@@ -101,6 +102,9 @@ impl Walk<'_> {
                 }
                 let handles: Vec<_> = batch.iter().map(|visit| visit.handle.clone()).collect();
                 let nodes = match reader.read(&handles) {
+                    Err(error) if started && error.details.contains_key("flooded") => {
+                        return Ok(Some(too_much_text()));
+                    }
                     Err(error) if started && error.code == Code::AppUnresponsive => {
                         let silent = GapCode::AppUnresponsive
                             .gap("The app stopped answering part of the way. Observe again.");
@@ -113,8 +117,7 @@ impl Walk<'_> {
                         let node = node.with_name_cut();
                         self.text_size += node.name.len() + node.value.len() + node.url.len();
                         if self.text_size > MAX_TREE_TEXT {
-                            let message = format!("Reading stops at {MAX_TREE_TEXT} bytes of text.");
-                            return Ok(Some(GapCode::TreeLimit.gap(message)));
+return Ok(Some(too_much_text()));
                         }
                         self.accept(visit, node);
                     }

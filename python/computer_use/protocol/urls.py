@@ -6,6 +6,7 @@ import socket
 from contextlib import suppress
 from functools import lru_cache
 from ipaddress import IPv6Address
+from stringprep import in_table_b1 as is_ignored
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -19,6 +20,8 @@ _BLANK = re.compile(
     r"(about:(blank|srcdoc|newtab|home)|(chrome|edge)://(newtab|new-tab-page(-third-party)?)/?)([?#].*)?",
     re.IGNORECASE,
 )
+#: A label has 63 characters, each of which may be written as several.
+_LONGEST_LABEL = 255
 _CONTROLS = "".join(map(chr, range(0x21)))
 
 
@@ -63,10 +66,17 @@ def is_web(url: str) -> bool:
     return is_blank(url) or parse(url).scheme in _PORTS
 
 
+def _has_endless_label(host: str) -> bool:
+    """The codec would refuse it too, but only after work that grows with the square of its length."""
+    labels = re.split("[.。．｡]", host) if len(host) > _LONGEST_LABEL else []
+    return any(sum(not is_ignored(letter) for letter in label) > _LONGEST_LABEL for label in labels)
+
+
 def _host(text: str) -> str:
     host = unquote(text)
     with suppress(UnicodeError):
-        host = host.encode("idna").decode()
+        if not _has_endless_label(host):
+            host = host.encode("idna").decode()
     host = host.lower().rstrip(".")
     with suppress(OSError, ValueError):
         if host.startswith("["):

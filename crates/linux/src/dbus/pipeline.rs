@@ -21,6 +21,8 @@ use super::Link;
 
 /// Calls go out in runs of this many, so that the app works on some while we encode the next.
 const RUN: usize = 32;
+/// The bytes of the replies in one exchange, all of which are held at once.
+const MAX_REPLIES: usize = 128 << 20;
 
 /// An object on the bus.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -150,6 +152,7 @@ impl Pipeline {
 
     fn exchange(&self) -> Result<()> {
         let Traffic { channels, slots, failure } = &mut *self.traffic.borrow_mut();
+        let mut size = 0;
         for Channel { lane, link, waiting } in channels {
             while let Some(link) = link.as_mut().filter(|_| !waiting.is_empty() && failure.is_none()) {
                 let pumped = link.pump(Some(self.deadline.patience()), |message| {
@@ -160,6 +163,10 @@ impl Pipeline {
                     let refused = message.message_type() == Type::Error;
                     if refused && let Some(error) = self.refusal(&message) {
                         *failure = Some(error);
+                    }
+                    size += message.data().bytes().len();
+                    if size > MAX_REPLIES {
+                        *failure = Some(Error::flooded());
                     }
                     slots[slot] = Some((!refused).then_some(message));
                 });
