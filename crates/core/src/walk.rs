@@ -92,7 +92,8 @@ impl Walk<'_> {
     fn run(&mut self, reader: &mut dyn Reader, deadline: Deadline) -> Result<Option<Gap>> {
         let out_of_time =
             || GapCode::Timeout.gap("Time ran out before the whole tree was read. Raise --timeout-ms.");
-        let too_much_text = || GapCode::TreeLimit.gap(format!("Reading stops at {MAX_TREE_TEXT} bytes of text."));
+        let too_much_text =
+            || GapCode::TreeLimit.gap(format!("Reading stops at {MAX_TREE_TEXT} bytes of text."));
         for _ in 0..MAX_DEPTH {
             let level = std::mem::take(&mut self.next);
             for batch in level.chunks(BATCH) {
@@ -117,7 +118,7 @@ impl Walk<'_> {
                         let node = node.with_name_cut();
                         self.text_size += node.name.len() + node.value.len() + node.url.len();
                         if self.text_size > MAX_TREE_TEXT {
-return Ok(Some(too_much_text()));
+                            return Ok(Some(too_much_text()));
                         }
                         self.accept(visit, node);
                     }
