@@ -54,7 +54,7 @@ def test_a_hosts_own_adapter_is_under_policy(tmp_path):
     [
         ("windows", lambda: 1 / 0, "ACTION_FAILED"),
         ("nodes", lambda *_: 1 / 0, "ACTION_FAILED"),
-        ("nodes", lambda *_: "words", "UNEXPECTED_ERROR"),
+        ("nodes", lambda *_: "words", "ACTION_FAILED"),
         ("nodes", lambda *_: [{"id": "a", "role": "text", "parent": "b"}], "UNEXPECTED_ERROR"),
     ],
 )

@@ -1,7 +1,5 @@
 """Reads a file that may be huge, or a pipe or a device. The thin client uses it, so it imports little."""
 
-# ruff: noqa: PTH
-
 import os
 import stat
 import sys

@@ -1,10 +1,12 @@
 """Every way in which a model server fails, for each API."""
 
+import gzip
 from importlib import import_module
 
 import pytest
 
 from computer_use.agents import ChatDecider, JevDecider, ModelSettings
+from computer_use.agents.bounded_client import MAX_ANSWER
 from tests.agents.aiming import FINISHED, clear, whole_trace
 from tests.agents.servers import HANG, KEY, Cut, Raw, pick
 
@@ -51,6 +53,8 @@ def run(fake, see, route):
         (Raw(200, b'{"id": "a", "cho'), "empty, cut off", 1),
         (Raw(200, {"choices": [], "answers": {}, "model": "m", "usage": {}}), "empty, cut off", 1),
         (Raw(200, b'{"id"', missing=99), "broke off", 3),
+        (Raw(200, b"[" * 100_000), "empty, cut off", 1),
+        (Raw(200, gzip.compress(b" " * (MAX_ANSWER + 1)), {"Content-Encoding": "gzip"}), "of over", None),
     ],
 )
 def test_a_failure_gives_a_clear_error_and_a_whole_trace(fake, run, server, api, answer, words, requests):

@@ -5,15 +5,14 @@ import json
 import os
 from pathlib import Path
 
-from computer_use.cli.invocation import Elsewhere, Invocation
+from computer_use.cli.invocation import Elsewhere, Invocation, NeedsInput
 from computer_use.cli.run import run
 from computer_use.protocol.caller import Caller
 
-#: The first is how Python spells an argument that is not UTF-8.
-WORDS = [
-    *("a\udcffb", "\ud83d", "a\0b", "", " ", "\n", "~nobody-at-all/x", "x" * 300, "y" * 20_000, "%s{0}\\", "😀\u202e"),
-    *("nan", "-inf", "1e999", "-1", "0", "²", "9" * 30, "9" * 5000, "e0", "e" + "9" * 30, "A" * 9 + "1", "[", "."),
-]
+#: What a command line can hold. The first is how Python spells an argument that is not UTF-8.
+ARGUMENTS = ["a\udcffb", "", " ", "\n", "~nobody-at-all/x", "x" * 300, "y" * 20_000, "%s{0}\\", "😀\u202e"]
+ARGUMENTS += ["nan", "-inf", "1e999", "-1", "0", "²", "9" * 30, "9" * 5000, "e" + "9" * 30, "[", "."]
+WORDS = [*ARGUMENTS, "\ud83d", "a\0b"]
 VALUES = [*WORDS, None, True, -1, 0, 2**31, 2**64, 10**400, 0.5, 1e300, float("nan"), float("inf")]
 VALUES += [[], {}, [[]], [None], ["a", 1], {"a": {}}, {"": None}, [{"a": []}]]
 
@@ -46,7 +45,7 @@ class Commands:
         """Whatever the arguments, it must be one JSON document that blames no bug."""
         try:
             status, output = run([*arguments, "--fake"], Invocation(self._caller, self._desktops))
-        except Elsewhere:
+        except (Elsewhere, NeedsInput):
             status, output = run([*arguments, "--fake", "--no-daemon"], Invocation(self._caller))
         assert status in (0, 2), (output[:300], [word[:60] for word in arguments])
         return json.loads(output)

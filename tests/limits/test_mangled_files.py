@@ -25,7 +25,10 @@ STEPS = [
 ]
 CHECKS = [{"text": "Primary"}, {"element": {"role": "button", "state": "enabled"}}, {"file": {"path": "a"}}]
 RULE = {"id": "a", "effect": "confirm", "app": "Fake*", "action": ["key"], "key": "ctrl+q", "role": "button"}
-POLICY = {"default": "allow", "rules": [RULE, {"id": "b", "effect": "block", "url": "*.test/a", "path": "~/a*"}]}
+POLICY = {
+    "default": "allow",
+    "rules": [RULE, {"id": "b", "effect": "block", "url": "*.test/a", "path": "~/a*"}],
+}
 POLICY["disable"] = [{"rule": "confirm.irreversible", "app": "a"}]
 ENTRY = {"appId": "a", "aliases": ["Fake Target App"], "ids": {"linux": ["b"]}, "quirks": {"settleMs": 1}}
 CASE = {"id": "a", "title": "A", "target": {"app": APP["app"]}, "requires": {"platform": ["fake"]}}
@@ -52,7 +55,9 @@ def assert_some_of_each(answers):
 
 def test_batches(variations):
     run = Commands().answer
-    assert_some_of_each([run("batch", saved([step])) for steps in variations(STEPS) for step in changed(steps)])
+    assert_some_of_each(
+        [run("batch", saved([step])) for steps in variations(STEPS) for step in changed(steps)]
+    )
 
 
 def changed(steps):

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NotRequired, TypedDict
 
+from computer_use._core import MAX_NODES
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.fence import Fence
 
@@ -81,7 +83,8 @@ class Adapter:
 
     def reread(self, window: str, nodes: Sequence[str]) -> Sequence[NodeData]:
         """Those of these nodes that are still there."""
-        return [node for node in self.nodes(window, True, 10.0) if node["id"] in nodes]
+        wanted = set(nodes)
+        return [node for node in islice(self.nodes(window, True, 10.0), MAX_NODES) if node["id"] in wanted]
 
     def text(self, window: str, node: str) -> tuple[str, int, int] | None:
         """A field's text and the two ends of its selection, or `None` if it cannot be read."""

@@ -51,7 +51,8 @@ class ModelSettings(Config):
         cls, file: str | os.PathLike[str] | None = None, environ: Mapping[str, str] = os.environ, **given: Any
     ) -> Self:
         """From the file, by default `~/.ui-tars-cli.json`. Variables override it, and `given` all else."""
-        path = Path(places.home(environ), DEFAULT_FILE) if file is None else Path(file).expanduser()
+        usual = Path(places.home(environ), DEFAULT_FILE)
+        path = usual if file is None else Path(os.path.expanduser(file))  # noqa: PTH111 (it must not raise)
         overrides = {field: environ[name] for field, name in _VARIABLES.items() if environ.get(name)}
         overrides |= {field: value for field, value in given.items() if value is not None}
         layers = (read_mapping(path, required=file is not None), overrides)

@@ -5,10 +5,9 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from pydantic_core import to_json
-
 from computer_use.cli.invocation import Invocation
 from computer_use.cli.output import Reply, failure, lines, success, wants_text
+from computer_use.protocol.base import encoded
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
 _VISION_EXITS = {"end": 0, "error": 1, "call_user": 2, "user_stopped": 3}
@@ -26,7 +25,7 @@ def _write(output: bytes) -> None:
 
 def _tell(invocation: Invocation, event: dict[str, Any]) -> None:
     if not wants_text(invocation):
-        _write(to_json(event) + b"\n")
+        _write(encoded(event) + b"\n")
     elif event["event"] == "prediction":
         inputs = ", ".join(f"{name}={value!r}" for name, value in event["action_inputs"].items())
         _write(lines(f"{event['loop']}. {event['action_type']}({inputs}) {event['thought']!r}"))

@@ -1,5 +1,6 @@
 """The commands about policy, and those by which a person has the last word."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -91,7 +92,7 @@ def test(invocation: Invocation, file: str | None, trace: tuple[str, ...], last:
     context = invocation.context(trace_must_work=False)
     caller, state = context.caller, state_folder(context.caller)
     draft = None if file is None else caller.cwd / file
-    if draft and not draft.is_file():
+    if draft and not os.path.isfile(draft):  # noqa: PTH113 (it must not raise)
         raise ComputerUseError(
             ErrorCode.INVALID_CONFIG, f"There is no policy file {file}. For a trace, use --trace."
         )

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic_core import to_json
-
 from computer_use.cli.invocation import Invocation
+from computer_use.protocol.base import encoded
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
 
@@ -30,14 +29,13 @@ def success(invocation: Invocation, reply: Reply) -> tuple[int, bytes]:
 
 def failure(invocation: Invocation, error: ComputerUseError) -> tuple[int, bytes]:
     status = 1 if error.code == ErrorCode.UNEXPECTED_ERROR else 2
-    # An argument that is not valid UTF-8 can find its way into a message.
-    message = error.message.encode(errors="replace").decode()
     if wants_text(invocation):
         delivered = error.details.get("delivered", "no")
         return status, lines(
-            f"error {error.code}: {message}" + ("" if delivered == "no" else f" (delivered: {delivered})")
+            f"error {error.code}: {error.message}"
+            + ("" if delivered == "no" else f" (delivered: {delivered})")
         )
-    problem = {"code": error.code, "message": message, "details": error.details}
+    problem = {"code": error.code, "message": error.message, "details": error.details}
     return status, _document(
         invocation, {"ok": False, "command": invocation.command, "error": problem, "data": error.data}
     )
@@ -53,4 +51,4 @@ def wants_text(invocation: Invocation) -> bool:
 
 
 def _document(invocation: Invocation, document: dict[str, Any]) -> bytes:
-    return to_json(document, indent=2 if invocation.options.get("pretty") else None) + b"\n"
+    return encoded(document, indent=2 if invocation.options.get("pretty") else None) + b"\n"

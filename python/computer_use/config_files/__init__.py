@@ -77,10 +77,9 @@ def _parse(path: Path, content: bytes, model: type[Config]) -> Config:
     except ValidationError as error:
         # A misspelt key also makes the right one go missing, and is the better thing to report.
         first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        problem = (
-            "no such key"
-            if first["type"] == "extra_forbidden"
-            else first["msg"].removeprefix("Value error, ")
-        )
+        problem = {
+            "extra_forbidden": "no such key",
+            "string_pattern_mismatch": "it is blank, or holds a character that cannot be used",
+        }.get(first["type"], first["msg"].removeprefix("Value error, "))
         where = ".".join(map(str, first["loc"]))
         raise invalid(path, document.line_of(first["loc"]), f"{where}: {problem}.".lstrip(": ")) from None

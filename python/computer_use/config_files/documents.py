@@ -1,6 +1,7 @@
 """From YAML or JSON to lists, mappings and text: `name: No` and `text: 007` mean what they say."""
 
 import json
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,15 @@ Location = tuple[str | int, ...]
 
 _TEXT, _NULL = "tag:yaml.org,2002:str", "json-null"
 _TOO_DEEP = f"nesting is deeper than {MAX_DEPTH} levels."
+#: What a line that cannot be read may hold, and what to do about it.
+_SLIPS = [
+    (r"\A\s*```", "Remove the lines of ``` around it."),
+    (r"\A *\t", "Indent with spaces, not tabs."),
+    (r"\A\s*\xa0|[:-]\xa0|\xa0:", "Replace its no-break space with a plain one."),
+    (r"\A\s*//", "JSON has no comments, and YAML's begin with #."),
+    (r'"[^"\\]*\\', "Put text that has a backslash in 'single quotes', or double the backslash."),
+    (r"[-:,\[] *[*@%`]", "Put quotes around text that begins with *, @, % or `."),
+]
 
 
 def invalid(path: Path, line: int | None, problem: str) -> ComputerUseError:
@@ -103,12 +113,20 @@ class Document:
             roots = [root for root in yaml.compose_all(self._content, yaml.CBaseLoader) if root.value != ""]
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
-            raise invalid(self._path, line, f"{error.problem}.") from None
+            raise invalid(self._path, line, f"{error.problem}.{self._advice(line or 0)}") from None
         except (yaml.YAMLError, UnicodeError):
-            raise invalid(self._path, None, "this is not text in UTF-8 or UTF-16. Save it as UTF-8.") from None
+            raise invalid(
+                self._path, None, "this is not text in UTF-8 or UTF-16. Save it as UTF-8."
+            ) from None
         if len(roots) > 1:
             raise invalid(self._path, _line(roots[1]), "a file holds one document. Remove the `---` above.")
         return roots[0] if roots else None
+
+    def _advice(self, line: int) -> str:
+        """The parser often notices a line late, so the one before is looked at too."""
+        text = self._content.decode(json.detect_encoding(self._content), "replace")
+        suspects = [suspect[:200] for suspect in text.splitlines()[max(line - 2, 0) : line]]
+        return next((f" {advice}" for slip, advice in _SLIPS for one in suspects if re.search(slip, one)), "")
 
     def _value(self, node: yaml.Node, depth: int) -> Any:
         self._values += 1

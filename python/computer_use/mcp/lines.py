@@ -27,7 +27,9 @@ def take_standard_input() -> IO[bytes]:
     return wire
 
 
-async def lines_of(wire: IO[bytes], refuse: Callable[[str | int | None], Awaitable[None]]) -> AsyncIterator[str]:
+async def lines_of(
+    wire: IO[bytes], refuse: Callable[[str | int | None], Awaitable[None]]
+) -> AsyncIterator[str]:
     """A line that is too long is passed over, and `refuse` is given its id."""
     while line := await to_thread.run_sync(wire.readline, MAX_MESSAGE + 1):
         if len(line) <= MAX_MESSAGE or line.endswith(b"\n"):

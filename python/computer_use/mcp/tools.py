@@ -52,7 +52,9 @@ class Tool:
     def _fields(self) -> dict[str, dict[str, str]]:
         """By command, then by a spelling of any of its arguments."""
         return {
-            kind: {plain_key(name): name for name in model.model_fields if name not in _WITHHELD.get(kind, ())}
+            kind: {
+                plain_key(name): name for name in model.model_fields if name not in _WITHHELD.get(kind, ())
+            }
             for kind, model in self.models.items()
         }
 
@@ -73,7 +75,9 @@ class Tool:
         meant = given.keys() - off
         kind = next((kind for kind in kinds if meant <= self._fields[kind].keys()), kinds[0])
         known = self._fields[kind]
-        if unknown := [name for name in arguments if plain_key(name) in meant and plain_key(name) not in known]:
+        if unknown := [
+            name for name in arguments if plain_key(name) in meant and plain_key(name) not in known
+        ]:
             offered = ", ".join(properties_of(self.models[kind]))
             raise _invalid(f"`{kind}` takes no {unknown[0][:40]!r}. It takes {offered}.")
         return kind, {known[name]: value for name, value in given.items() if name in known}

@@ -1,9 +1,11 @@
+import json
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 
 
 class Model(BaseModel):
@@ -20,6 +22,15 @@ class Model(BaseModel):
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
+
+
+def encoded(data: object, indent: int | None = None) -> bytes:
+    """As JSON. A file's name or an argument may not be UTF-8, and has a `?` for each such byte."""
+    try:
+        return to_json(data, indent=indent)
+    except PydanticSerializationError:
+        text = json.dumps(data, ensure_ascii=False, default=to_jsonable_python)
+        return to_json(json.loads(text.encode(errors="replace")), indent=indent)
 
 
 def plain_key(key: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-_MAX_SENTENCE = 10_000
+MAX_SENTENCE = 10_000
 _NAMED = r"(?P<role>\S+) named (?P<keyword>.+)"
 
 #: The first that fits is taken. Each has its command, and any fields that it implies.
@@ -33,7 +33,7 @@ _SENTENCES: list[tuple[str, str, dict[str, str]]] = [
 
 def understand(sentence: str) -> tuple[str, dict[str, str]] | None:
     """The command and its fields."""
-    for pattern, kind, implied in _SENTENCES if len(sentence) <= _MAX_SENTENCE else []:
+    for pattern, kind, implied in _SENTENCES if len(sentence) <= MAX_SENTENCE else []:
         if match := re.fullmatch(pattern, sentence, re.IGNORECASE | re.DOTALL):
             return kind, implied | {
                 name: _unquoted(words) for name, words in match.groupdict().items() if words

@@ -11,7 +11,7 @@ def name_key(name: str) -> str:
     return name.casefold().removesuffix(".exe").translate(_SEPARATORS)
 
 
-_SEPARATORS = str.maketrans("", "", " \t-_")
+_SEPARATORS = str.maketrans("", "", " \t\u00a0-_")
 
 
 class Registry:

@@ -14,8 +14,11 @@ from computer_use.protocol.errors import ComputerUseError
 from computer_use.runtime.context import Context
 
 _LOOK_MS = 3000
-_GOES_NOWHERE = re.compile(r"javascript:\s*(void\s*\(?\s*0\s*\)?)?\s*;?", re.IGNORECASE)
-_HOST = re.compile(r"(\S+@)?(localhost|\[.+\]|[^\s/.:]+(\.[^\s/:]*)+|[^\s/:]+(?=:\d|/))(:\d+)?([/?#].*)?")
+_GOES_NOWHERE = re.compile(r"javascript:\s*+(void\s*+\(?\s*+0\s*+\)?)?\s*+;?", re.IGNORECASE)
+_HOST = re.compile(
+    r"((?>\S+@)|(?>[^\s/?#]+@))?(localhost|\[.+\]|[^\s/.:]++\.[^\s/:]*|[^\s/:]++(?=:\d|/))(:\d++)?([/?#].*)?",
+    re.DOTALL,
+)
 #: An address bar searches for "note: buy milk", and opens these whatever follows.
 _NEVER_WORDS = ("javascript", "data", "file", "view-source")
 

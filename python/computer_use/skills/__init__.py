@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import os
 import re
 from pathlib import Path
 from typing import Literal
 
 from computer_use import places
+from computer_use.inputs import read_start
 from computer_use.protocol.caller import Caller
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.whole_files import write_whole
@@ -17,6 +19,8 @@ HOSTS = {
     "codex": (".agents", ""),
     "openclaw": (".openclaw", "OPENCLAW_STATE_DIR"),
 }
+#: Far more than any skill of ours.
+_LARGEST = 1 << 20
 _SEAL = re.compile(r"\n<!-- computer-use skill (\w+) -->\s*\Z")
 
 
@@ -42,9 +46,11 @@ def install(
         skills = Path(caller.environ.get(variable) or Path(places.home(caller.environ), usual), "skills")
     else:
         skills = Path(folder)
-    path, text = caller.cwd / skills.expanduser() / places.NAME / "SKILL.md", text_for(host)
+    expanded = os.path.expanduser(skills)  # noqa: PTH111 (it must not raise)
+    path, text = caller.cwd / expanded / places.NAME / "SKILL.md", text_for(host)
     try:
-        old = path.read_text("utf-8-sig", "replace") if path.exists() else None
+        found = read_start(path, _LARGEST) if path.exists() else None
+        old = None if found is None else found.decode("utf-8-sig", "replace").replace("\r\n", "\n")
         if old == text:
             return path, "unchanged"
         if old and not force and sealed(_SEAL.sub("", old)).rstrip() != old.rstrip():

@@ -9,10 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic_core import to_json
-
 from computer_use import places
-from computer_use.protocol.base import now
+from computer_use.protocol.base import encoded, now
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.trace import head, lines
 from computer_use.trace.folder import trace_path
@@ -66,8 +64,8 @@ class Trace:
             fields |= {"timestamp": now(), "runId": run_id, "previousHash": end.hash, "kind": kind, **extra}
             if cut:
                 fields["cutLines"] = cut
-            body = payload if isinstance(payload, bytes) else to_json(payload)
-            line, digest = lines.sealed(b'%s,"%s":%s' % (to_json(fields)[:-1], kind.encode(), body))
+            body = payload if isinstance(payload, bytes) else encoded(payload)
+            line, digest = lines.sealed(b'%s,"%s":%s' % (encoded(fields)[:-1], kind.encode(), body))
             whole = line_break + line + b"\n"
             if os.write(descriptor, whole) < len(whole):
                 os.ftruncate(descriptor, size)

@@ -166,7 +166,8 @@ impl Pipeline {
                     }
                     size += message.data().bytes().len();
                     if size > MAX_REPLIES {
-                        *failure = Some(Error::flooded());
+                        let message = "The app answers with more than can be read.";
+                        *failure = Some(Error::new(Code::AppUnresponsive, message).detail("flooded", true));
                     }
                     slots[slot] = Some((!refused).then_some(message));
                 });

@@ -17,14 +17,26 @@ from computer_use.adapters.browser.news import first_line
 from computer_use.adapters.browser.service import Service
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
+MAX_REQUEST = 16 * 2**20
 #: How often it makes sure that it can still be reached, and has something to keep.
 _CHECK_EVERY = 2.0
 _CHECKS_WITH_NO_TAB = 3
 
 
+async def _request(reader: asyncio.StreamReader) -> bytes:
+    """Read to its end, so that the client gets as far as the answer, but kept only to just past the limit."""
+    request = bytearray()
+    while piece := await reader.read(2**16):
+        request += piece[: MAX_REQUEST + 1 - len(request)]
+    return bytes(request)
+
+
 async def _answer(service: Service, request: bytes) -> bytes:
-    method, *arguments = from_json(request)
     try:
+        if len(request) > MAX_REQUEST:
+            message = f"A request to the browser may have up to {MAX_REQUEST} bytes."
+            raise ComputerUseError(ErrorCode.INVALID_ACTION_INPUT, message, {"delivered": "no"})
+        method, *arguments = from_json(request)
         return b"+" + to_json(await service.call(method, arguments))
     except ComputerUseError as error:
         return b"-" + to_json([error.code, error.message, error.details])
@@ -39,7 +51,7 @@ async def keep(path: Path, folder: Path) -> None:
     async def attend(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         calls.add(writer)
         with suppress(OSError, ValueError):
-            writer.write(await _answer(service, await reader.read()))
+            writer.write(await _answer(service, await _request(reader)))
             writer.close()
             await writer.wait_closed()
         calls.discard(writer)

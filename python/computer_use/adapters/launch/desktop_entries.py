@@ -11,13 +11,15 @@ from pathlib import Path
 
 from computer_use import places
 from computer_use.adapters.launch.base import Installed
+from computer_use.inputs import read_start
 
+_LARGEST = 1 << 20
 # Programs that start the real one, so that their names say nothing about the app.
 _WRAPPERS = re.compile(
     r"env|sh|bash|flatpak|snap|java|gjs|perl|python[\d.]*|pkexec|gapplication|exo-open|xdg-open"
 )
 _FIELD = re.compile(
-    r"^(Type|Name|Exec|Categories|MimeType|StartupWMClass|Terminal|Hidden)\s*=\s*(.*?)\s*$", re.MULTILINE
+    r"^(Type|Name|Exec|Categories|MimeType|StartupWMClass|Terminal|Hidden)[ \t]*=(.*)$", re.MULTILINE
 )
 
 
@@ -51,8 +53,9 @@ def _read(stamps: tuple[tuple[str, int], ...]) -> Catalogue:
     found = Catalogue([], {}, {})
     for app_id, path in files.items():
         with suppress(OSError, ValueError, KeyError, IndexError):
-            main_section = path.read_text("utf-8", "replace").partition("[Desktop Entry]")[2].split("\n[")[0]
-            fields = dict(_FIELD.findall(main_section))
+            text = read_start(path, _LARGEST).decode(errors="replace") if path.is_file() else ""
+            main_section = text.partition("[Desktop Entry]")[2].split("\n[")[0]
+            fields = {key: value.strip() for key, value in _FIELD.findall(main_section)}
             if fields["Type"] == "Application" and fields.get("Hidden") != "true":
                 found.apps.append(app := _describe(app_id, fields))
                 if "ConsoleOnly" not in app.categories:
