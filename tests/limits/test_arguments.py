@@ -3,6 +3,7 @@
 import json
 import os
 import random
+from functools import partial
 from pathlib import Path
 
 import click
@@ -21,7 +22,7 @@ COMMANDS = {
     **dict.fromkeys(("observe", "text", "extract", "screenshot", "policy-check navigate"), APP),
     **{name: [*APP, "--keyword", "Primary"] for name in ("find", "wait", "click")},
     "drag": [*APP, "--keyword", "Primary", "--delta-x", "5"],
-    "type": [*APP, "--role", "textbox", "--text", "a"],
+    "type": [*APP, "--keyword", "Main Input", "--text", "a"],
     "key": [*APP, "--key", "a"],
     "scroll": [*APP, "--direction", "up"],
     "select": [*APP, "--option", "a"],
@@ -65,9 +66,10 @@ def test_a_name_that_no_file_can_have_is_not_found(name):
 
 def test_python_callers_get_the_same_refusals(fake):
     app = fake.app("Fake Target App")
-    field, codes = app.find(role="textbox"), set()
-    calls = [field.type, app.key, app.menu, lambda value: app.observe(max_elements=value)]
-    calls += [lambda value: app.at(value, value).click(timeout_ms=0), lambda value: app.scroll("down", value)]
+    field, codes = app.find("Main Input"), set()
+    calls = [partial(act, timeout_ms=0) for act in (field.type, app.key, app.menu)]
+    calls += [lambda value: app.observe(max_elements=value)]
+    calls += [lambda value: app.at(value, value).click(timeout_ms=0), lambda value: app.scroll("down", value, timeout_ms=0)]
     calls += [lambda value: app.find(value).all(), lambda value: app.ref(value).click(timeout_ms=0)]
     calls += [lambda value: app.screenshot(max_size=value), lambda value: app.screenshot(region=[value] * 4)]
     for call in calls:
@@ -83,7 +85,7 @@ def test_python_callers_get_the_same_refusals(fake):
 def longest_texts():
     with Computer(fake=True) as computer:
         app = computer.app("Fake Target App")
-        field = app.find(role="textbox")
+        field = app.find("Main Input")
         for too_long in (field.type, computer.clipboard.write):
             with fails_with("INVALID_ACTION_INPUT"):
                 too_long("é" * (MAX_TEXT + 1))

@@ -16,7 +16,7 @@ from tests.test_trace_integrity import resealed
 APP = {"app": "Fake Target App", "timeoutMs": 0}
 STEPS = [
     {"click": APP | {"keyword": "Primary", "count": 1, "modifiers": "shift", "nth": 1}},
-    {"type": APP | {"role": "textbox", "text": "a", "replace": True}},
+    {"type": APP | {"keyword": "Main Input", "text": "a", "replace": True}},
     {"key": APP | {"key": "ctrl+a"}},
     {"scroll": APP | {"direction": "down", "amount": 1}},
     {"screenshot": APP | {"region": [0, 0, 200, 200], "maxSize": 50}},

@@ -21,27 +21,27 @@ def typed(run, content, name="steps.yaml"):
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
     answer = run("batch", name, *APP)
     assert answer["ok"], answer["error"]
-    return run("find", *APP, "--role", "textbox")["data"]["elements"][0]["value"]
+    return run("find", *APP, "--keyword", "Main Input")["data"]["elements"][0]["value"]
 
 
 @pytest.mark.parametrize(
     "text", ["No", "007", "1.10", "12:30", "null", "on", "~", "1e3", "0x1F", "2024-01-02"]
 )
 def test_a_value_stays_the_text_that_was_written(run, text):
-    assert typed(run, f"- type:\n    role: textbox\n    text: {text}\n") == text
+    assert typed(run, f"- type:\n    keyword: Main Input\n    text: {text}\n") == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_yaml_and_json_read_alike_in_any_encoding(run, encoding):
-    as_json = '[\r\n\t{"type": {"role": "textbox", "text": 1.10, "nth": null}},\r\n'
-    as_json += '\t{"type": {"role": "textbox", "text": "é\\ud83d\\ude00"}}]'
+    as_json = '[\r\n\t{"type": {"keyword": "Main Input", "text": 1.10, "nth": null}},\r\n'
+    as_json += '\t{"type": {"keyword": "Main Input", "text": "é\\ud83d\\ude00"}}]'
     assert typed(run, as_json.encode(encoding), "steps.json") == "1.10é😀"
-    as_yaml = "---\r\n\r\n- Type: {Role: textbox, TEXT: ü, Replace: Yes, timeout ms: 900}  \r\n---\r\n"
+    as_yaml = "---\r\n\r\n- Type: {KeyWord: Main Input, TEXT: ü, Replace: Yes, timeout ms: 900}  \r\n---\r\n"
     assert typed(run, as_yaml.encode(encoding)) == "ü"
 
 
 def test_a_merge_key_gives_defaults(run):
-    steps = "- type: &field {role: textbox, text: a}\n- type: {<<: *field, text: b}\n- type: {<<: [*field]}"
+    steps = "- type: &field {keyword: Main Input, text: a}\n- type: {<<: *field, text: b}\n- type: {<<: [*field]}"
     assert typed(run, steps) == "aba"
 
 

@@ -72,11 +72,5 @@ def test_a_long_name_is_cut_and_its_ref_still_works():
     assert adapter.pressed == ["long"]
 
 
-def test_a_rereading_adapter_that_never_ends_is_cut_off_too():
-    assert capped.called(press_in_endless_tree) == ["button"]
-
-
-def press_in_endless_tree():
-    with Computer(fake=True, adapter=(adapter := Unruly("endless"))) as computer:
-        computer.app("unruly").find("Go").click(timeout_ms=100_000)
-    return adapter.pressed
+def test_reading_one_node_again_ends_too():
+    assert Unruly("endless").reread("window", ["button"]) == [START[3]]
