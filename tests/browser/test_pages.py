@@ -154,3 +154,11 @@ def test_roles_and_names_are_the_browsers_own(show, site):
     assert sorted(pair for pair in ours if pair[0] in roles) == sorted(
         pair for pair in theirs if pair[0] in roles
     )
+
+
+def test_a_page_that_nests_without_end_has_a_gap(show):
+    nest = "let at = document.body;"
+    nest += "for (let n = 0; n < 1200; n++) at = at.appendChild(document.createElement('span'))"
+    seen = show(f"<button>Go</button><script>{nest}; at.append('Deep')</script>").observe()
+    assert "Go" in [element.name for element in seen.elements]
+    assert [gap.code for gap in seen.gaps] == ["TREE_LIMIT"]

@@ -69,7 +69,10 @@ def test_python_callers_get_the_same_refusals(fake):
     field, codes = app.find("Main Input"), set()
     calls = [partial(act, timeout_ms=0) for act in (field.type, app.key, app.menu)]
     calls += [lambda value: app.observe(max_elements=value)]
-    calls += [lambda value: app.at(value, value).click(timeout_ms=0), lambda value: app.scroll("down", value, timeout_ms=0)]
+    calls += [
+        lambda value: app.at(value, value).click(timeout_ms=0),
+        lambda value: app.scroll("down", value, timeout_ms=0),
+    ]
     calls += [lambda value: app.find(value).all(), lambda value: app.ref(value).click(timeout_ms=0)]
     calls += [lambda value: app.screenshot(max_size=value), lambda value: app.screenshot(region=[value] * 4)]
     for call in calls:

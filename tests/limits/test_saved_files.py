@@ -41,7 +41,9 @@ def test_yaml_and_json_read_alike_in_any_encoding(run, encoding):
 
 
 def test_a_merge_key_gives_defaults(run):
-    steps = "- type: &field {keyword: Main Input, text: a}\n- type: {<<: *field, text: b}\n- type: {<<: [*field]}"
+    steps = (
+        "- type: &field {keyword: Main Input, text: a}\n- type: {<<: *field, text: b}\n- type: {<<: [*field]}"
+    )
     assert typed(run, steps) == "aba"
 
 

@@ -21,8 +21,9 @@ class BoundedClient(httpx2.Client):
 
     def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         started, body = time.monotonic(), bytearray()
+        options["stream"] = True
         patience = request.extensions.get("timeout", {}).get("read")
-        with closing(super().send(request, **options | {"stream": True})) as response:
+        with closing(super().send(request, **options)) as response:
             for piece in response.iter_bytes():
                 body += piece
                 if len(body) > MAX_ANSWER:

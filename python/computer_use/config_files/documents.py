@@ -82,7 +82,9 @@ class Document:
             data = json.loads(
                 self._content, object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str
             )
-        except (ValueError, RecursionError):
+        except RecursionError:
+            raise invalid(self._path, None, _TOO_DEEP) from None
+        except ValueError:
             return None
         return self._node_of(data, 0)
 

@@ -111,11 +111,19 @@ def address_of(request: Open, step: Step) -> dict[str, int | None]:
     return {"pid": step.target.pid, "window": step.target.window_id if request.path or request.url else None}
 
 
+def _file(context: Context, name: str, *, may_be_new: bool) -> Path:
+    path = context.caller.cwd / name
+    # The name may be too long, a loop of links, or in the home of a user that there is not.
+    with suppress(OSError, RuntimeError):
+        path = (context.caller.cwd / Path(name).expanduser()).resolve()
+        if path.exists() or (may_be_new and path.parent.is_dir()):
+            return path
+    raise ComputerUseError(ErrorCode.TARGET_NOT_FOUND, f"There is no file {path}.")
+
+
 def plan(context: Context, request: Open) -> tuple[Identity, Facts]:
     """What would be started."""
-    path = None if request.path is None else (context.caller.cwd / Path(request.path).expanduser()).resolve()
-    if path is not None and not (path.exists() or (request.app and path.parent.is_dir())):
-        raise ComputerUseError(ErrorCode.TARGET_NOT_FOUND, f"There is no file {path}.")
+    path = None if request.path is None else _file(context, request.path, may_be_new=bool(request.app))
     if request.app is not None:
         app = _named(context, request.app)
     elif request.url or request.cdp:
