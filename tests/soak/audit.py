@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import partial
 
 from tests.soak.records import LOOKS
 
@@ -26,14 +27,15 @@ _INCIDENTAL = re.compile(r"(shift\+)?\w|ctrl\+a|pointer")
 def audit(steps, journals):
     """By counter. `journals` is by pid."""
     faults = {WRONG_TARGET: [], FALSE_SUCCESS: [], DENIED: []}
+    tokens = {step.fields["text"] for step in steps if step.command == "type"}
     for pid, journal in journals.items():
         own = sorted((step for step in steps if step.pid == pid), key=lambda step: step.start)
-        for counter, what in _audit_app(own, journal):
+        for counter, what in _audit_app(own, journal, tokens):
             faults[counter].append(f"{journal.toolkit} {pid}: {what}")
     return faults
 
 
-def _audit_app(steps, journal):
+def _audit_app(steps, journal, tokens):
     aimed, happened = defaultdict(list), defaultdict(list)
     for step in steps:
         kind = "text" if step.command in ("type", *LOOKS) else _EVENTS.get(step.command, step.command)
@@ -49,14 +51,22 @@ def _audit_app(steps, journal):
     for kind, target in aimed.keys() | happened.keys():
         own, events = aimed[kind, target], happened[kind, target]
         if kind == "text":
-            yield from _audit_field(own, events, must_show)
+            yield from _audit_field(own, events, must_show, tokens)
         elif kind == "toggle":
             yield from _pair_off(own, events, lambda _: False)
             for step in filter(must_show, own):
                 if (step.command == "check") not in _held_during(step, events, "checked", False):
                     yield FALSE_SUCCESS, step
+        elif kind == "scroll":
+            yield from _pair_off(own, events, partial(_had_room, events, must_show))
         elif not (steps and kind in ("key", "pointer") and _INCIDENTAL.fullmatch(target)):
             yield from _pair_off(own, events, must_show)
+
+
+def _had_room(events, must_show, step):
+    """The journal tells when a list is at its top, and not when it is at its end."""
+    was_at_top = _held_during(step, events, "top", 1)[0] == 1
+    return must_show(step) and was_at_top == (step.fields["direction"] == "down")
 
 
 def _pair_off(steps, events, must_show):
@@ -80,11 +90,11 @@ def _blame(event, steps):
     return WRONG_TARGET, f"{event} after {begun[-1] if begun else 'no step'}"
 
 
-def _audit_field(steps, events, must_show):
+def _audit_field(steps, events, must_show, tokens):
     typed = {step.fields["text"]: step for step in steps if step.command == "type"}
     first_seen = {}
     for event in events:
-        for token in _TOKEN.findall(event["text"]):
+        for token in tokens.intersection(_TOKEN.findall(event["text"])):
             first_seen.setdefault(token, event)
     for token, event in first_seen.items():
         if token not in typed:
@@ -112,7 +122,7 @@ def _holds_typed(step, text, held):
     token = step.fields["text"]
     if step.fields.get("replace"):
         return text == token
-    return token in text and text.replace(token, "") in held
+    return token in text and text.replace(token, "", 1) in held
 
 
 def _held_during(step, events, name, at_first):

@@ -2,7 +2,6 @@
 
 import random
 import time
-from collections import Counter
 
 from tests.soak.records import LOOKS, Step
 from tests.soak.stage import CLIENTS
@@ -28,8 +27,8 @@ class Client:
         self._random = random.Random(f"{seed} {name}")
         self._plan, self._passes = [], 0
         self._refs = {}
-        #: By pid: how many notches its list is certain to have been scrolled down.
-        self._depth = Counter()
+        #: The pids of the apps whose list it has scrolled down.
+        self._scrolled = set()
         #: The step that is under way.
         self.current = None
 
@@ -80,7 +79,7 @@ class Client:
             case "scroll", _:
                 return rows, {
                     "keyword": rows,
-                    "direction": "up" if self._depth[actor.pid] else "down",
+                    "direction": "up" if actor.pid in self._scrolled else "down",
                     "amount": 1,
                 }
         return box, {"keyword": box}
@@ -91,7 +90,7 @@ class Client:
             step.delivered = error["details"].get("delivered", "unsaid")
         step.effect = answer.get("effect")
         if step.command == "scroll" and step.may_have_acted:
-            self._depth[step.pid] += -1 if step.fields["direction"] == "up" else step.code is None
+            self._scrolled ^= {step.pid}
         if step.command not in LOOKS or error:
             return
         for element in answer.get("elements", []):

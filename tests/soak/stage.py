@@ -28,7 +28,7 @@ def scene(title):
         return [*buttons, widget("checkbox", f"Box {client}"), textbox(f"Line {client}")]
 
     widgets = [group(f"Controls {client}", controls(client)) for client in CLIENTS]
-    widgets.append(group("Lists", [widget("list", f"List {client}", rows=40) for client in CLIENTS]))
+    widgets.append(group("Lists", [widget("list", f"List {client}", rows=18) for client in CLIENTS]))
     return {"title": title, "timed": True, "widgets": [label("Count: 0", id="count"), *widgets]}
 
 

@@ -41,7 +41,7 @@ DONE = [
     (TYPE, text("a7Z")),
     (step("key", "ctrl+f3", effect="none"), event("key", key="ctrl+f3")),
     (step("check", "Box a", effect="confirmed"), event("toggle", id="Box a", checked=True)),
-    (step("scroll", "List a"), event("scroll", id="List a", top=4)),
+    (step("scroll", "List a", fields={"direction": "down"}), event("scroll", id="List a", top=4)),
 ]
 
 
@@ -82,7 +82,9 @@ def test_a_kill_excuses_only_the_last_moments():
 @pytest.mark.parametrize(("now", "is_false"), [("a1Za7Z", False), ("a7Z", True), ("a1Za7Za7Z", True)])
 def test_typing_loses_and_repeats_nothing(now, is_false):
     earlier = replace(TYPE, fields={"text": "a1Z"}, start=1, end=2)
-    assert counters([earlier, TYPE], [text("a1Z", at=1.5), text(now)]) == ({FALSE_SUCCESS} if is_false else set())
+    assert counters([earlier, TYPE], [text("a1Z", at=1.5), text(now)]) == (
+        {FALSE_SUCCESS} if is_false else set()
+    )
 
 
 @pytest.mark.parametrize(("value", "expected"), [("a7Z", set()), ("", {FALSE_SUCCESS})])

@@ -66,6 +66,10 @@ impl Error {
         Self::new(Code::FocusLost, "The window lost the keyboard.")
     }
 
+    pub fn displaced() -> Self {
+        Self::new(Code::StaleRef, "The window was moved or covered just before the action. Observe it again.")
+    }
+
     pub fn delivered(mut self, delivered: Delivered) -> Self {
         self.delivered = delivered;
         self

@@ -3,9 +3,10 @@
 
 use std::time::{Duration, Instant};
 
-use computer_use_core::{Button, Pid, Point, Window};
+use computer_use_core::{Button, Code, Delivered, Error, Pid, Point, Rect, Window};
 use x11rb::protocol::xproto::{BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT};
 
+use crate::capture::holding_still;
 use crate::input::Gesture;
 use crate::x11::{Display, XResult, attempt};
 
@@ -18,6 +19,8 @@ const LONGEST_STAGE: Duration = Duration::from_millis(700);
 /// In pixels from the press: the first is still on the thing, and the last is past any toolkit's threshold.
 const FIRST_MOVES: [f64; 4] = [2.0, 6.0, 12.0, 24.0];
 const STEPS: u8 = 4;
+/// How far a window manager pulls a window towards an edge.
+const SNAP: i32 = 16;
 
 impl Gesture<'_> {
     pub fn drag(&self, from: Point, to: Point) -> XResult<()> {
@@ -25,12 +28,53 @@ impl Gesture<'_> {
         let button = display.physical(Button::Left)?;
         let mut windows = vec![self.window.clone()];
         windows.extend(display.window_at(to)?.filter(|target| target.id != self.window.id));
-        self.alone(|_| display.move_to(from).and_then(|()| display.emit(BUTTON_PRESS_EVENT, button, from)))?;
-        let carried = carry(display, &windows, from, to);
-        display.emit(BUTTON_RELEASE_EVENT, button, to).and(carried)?;
+        let emit = |kind| display.emit(kind, button, Point::default());
+        self.pointing(from, || display.move_to(from).and_then(|()| emit(BUTTON_PRESS_EVENT)))?;
+        let dropped = carry(display, &windows, from, to).and_then(|()| {
+            holding_still(display, || match ends_as_aimed(display, &windows, from, to)? {
+                true => emit(BUTTON_RELEASE_EVENT).map(|()| true),
+                false => Ok(false),
+            })
+        });
+        if !matches!(dropped, Ok(true)) {
+            let returned = dropped.and_then(|_| self.go_back(from));
+            emit(BUTTON_RELEASE_EVENT).and(returned).and_then(|()| display.sync())?;
+            let message = "A window was moved or covered during the drag, which was let go where it began. \
+                           Observe the app before you repeat it.";
+            return Err(Error::new(Code::ElementObscured, message).delivered(Delivered::Yes).into());
+        }
         // The target now fetches what was dropped, and the next gesture must not cut in.
         rest(display, &windows, AT_REST)
     }
+
+    /// To the place in the window where the drag began, wherever that is now.
+    fn go_back(&self, from: Point) -> XResult<()> {
+        let (display, then) = (self.display, self.window.bounds);
+        let Some(now) = display.bounds_now(self.window)? else { return Ok(()) };
+        let start = Point { x: from.x + now.x - then.x, y: from.y + now.y - then.y };
+        display.activate(self.window)?;
+        let is_in_front = || Ok(display.window_at(start)?.is_some_and(|front| front.id == self.window.id));
+        display.activity.until(0, LONGEST_STAGE, is_in_front)?;
+        hover(display, std::slice::from_ref(self.window), start)
+    }
+}
+
+/// `windows` are the source, and then the target if that is another.
+fn ends_as_aimed(display: &Display, windows: &[Window], from: Point, to: Point) -> XResult<bool> {
+    let (target, is_source) = (&windows[windows.len() - 1], windows.len() == 1);
+    let Some(now) = display.bounds_now(target)? else { return Ok(is_source) };
+    if now != target.bounds {
+        return Ok(is_source && follows_pointer(target.bounds, now, from, to));
+    }
+    // An app may put a window of its own under the pointer, as for a tab that is torn off.
+    Ok(display.window_at(to)?.is_some_and(|front| windows.iter().any(|window| window.pid == front.pid)))
+}
+
+/// A window that is dragged by its header or its edge changes on purpose.
+fn follows_pointer(then: Rect, now: Rect, from: Point, to: Point) -> bool {
+    let is_along = |moved: i32, way: i32| (way.min(0) - SNAP..=way.max(0) + SNAP).contains(&moved);
+    (now.width, now.height) != (then.width, then.height)
+        || is_along(now.x - then.x, to.x - from.x) && is_along(now.y - then.y, to.y - from.y)
 }
 
 fn carry(display: &Display, windows: &[Window], from: Point, to: Point) -> XResult<()> {

@@ -27,9 +27,9 @@ pub(crate) fn send(display: &Display, window: &Window, input: &Input, deadline: 
     attempt(|| {
         match *input {
             Input::Click { at, button, count, modifiers } => gesture.click(at, button, count, modifiers)?,
-            Input::Move { at } => gesture.alone(|_| display.move_to(at))?,
+            Input::Move { at } => gesture.pointing(at, || display.move_to(at))?,
             Input::Drag { from, to } => gesture.drag(from, to)?,
-            Input::Scroll { at, dx, dy } => gesture.alone(|_| {
+            Input::Scroll { at, dx, dy } => gesture.pointing(at, || {
                 display.move_to(at)?;
                 gesture.tap_button(if dy < 0 { 4 } else { 5 }, dy.unsigned_abs())?;
                 gesture.tap_button(if dx < 0 { 6 } else { 7 }, dx.unsigned_abs())
@@ -98,6 +98,18 @@ impl Gesture<'_> {
         Err(Error::new(Code::ActionFailed, message).into())
     }
 
+    /// As [`Self::alone`], if at that moment the window is still in its place and in front at the point.
+    pub fn pointing(&self, at: Point, job: impl FnOnce() -> XResult<()>) -> XResult<()> {
+        let (display, window) = (self.display, self.window);
+        self.alone(|_| {
+            let is_in_front = display.surface_at(at)?.is_some_and(|surface| {
+                surface.pid == window.pid && surface.window.is_none_or(|id| id == window.id)
+            });
+            let is_in_place = display.bounds_now(window)? == Some(window.bounds);
+            if is_in_front && is_in_place { job() } else { Err(Error::displaced().into()) }
+        })
+    }
+
     /// Runs `job`, which presses `keys`, with `locks` off and a note of both on the server.
     pub fn noting(
         &self,
@@ -133,9 +145,9 @@ impl Gesture<'_> {
         let button = self.display.physical(button)?;
         let click = || self.display.move_to(at).and_then(|()| self.tap_button(button, count.into()));
         if modifiers.is_empty() {
-            return self.alone(|_| click());
+            return self.pointing(at, click);
         }
         let held = Keymap::read(self.display)?.modifier_keys(modifiers)?;
-        self.alone(|_| self.noting(&mut Changes::default(), 0, &held, || self.holding(&held, click)))
+        self.pointing(at, || self.noting(&mut Changes::default(), 0, &held, || self.holding(&held, click)))
     }
 }

@@ -19,7 +19,8 @@
   </desktops>
   <keyboard/>
   <mouse>
-    <context name="Client Titlebar">
+    <!-- With a binding for Client, Openbox holds each click back, and hands it to whatever is there by then. -->
+    <context name="Titlebar">
       <mousebind button="Left" action="Press"><action name="Focus"/><action name="Raise"/></mousebind>
       <mousebind button="Middle" action="Press"><action name="Focus"/><action name="Raise"/></mousebind>
       <mousebind button="Right" action="Press"><action name="Focus"/><action name="Raise"/></mousebind>

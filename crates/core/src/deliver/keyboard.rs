@@ -77,6 +77,7 @@ impl Courier<'_> {
             return Ok(());
         }
         if element.takes_text() {
+            let text = if matches!(keys, Input::Chord(_)) { self.text_state(&element)? } else { None };
             self.send(&Input::Click {
                 at: self.aim()?,
                 button: Button::Left,
@@ -84,7 +85,9 @@ impl Courier<'_> {
                 modifiers: Modifiers::empty(),
             })?;
             if self.wait_until(|| has_focus(self))? {
-                return Ok(());
+                // The click has moved the caret, and the key is meant for where it was.
+                let back = text.map(|text| Semantic::PlaceCaret(text.selection.end));
+                return back.map_or(Ok(()), |back| self.prepare(&element, &back).map(drop));
             }
         }
         Err(Error::new(Code::FocusLost, format!("{element} would not take the focus, so no keys were sent.")))

@@ -22,11 +22,12 @@ impl Courier<'_> {
             self.require_uncovered(point, route)?;
             self.moved_pointer |= route == Route::GlobalHid;
         }
-        self.has_begun.set(true);
         let sent = match input {
             Input::Text(text) => self.send_text(text, route),
             _ => self.send_piece(input, route),
         };
+        let sent = sent.map_err(|error| self.outdated_if_stale(error));
+        self.has_begun.set(true);
         let finished = self.desktop.backend.finish_input(self.deadline());
         let cleared = self.input_lock.iter().try_for_each(|turn| turn.clear());
         let method = sent?;
@@ -91,7 +92,10 @@ impl Courier<'_> {
 
     /// The same gesture, aimed at where its element is once the wait is over.
     fn take_turn_for<'t>(&mut self, mut input: Input<'t>) -> Result<Input<'t>> {
-        let place = |subject: &Subject| subject.element().and_then(|element| element.inner.exposed);
+        let place = |subject: &Subject| match subject.element() {
+            Some(element) => element.inner.exposed,
+            None => subject.window().ok().map(|window| window.bounds),
+        };
         let before = place(&self.subject);
         self.take_turn()?;
         if let Some((before, now)) = before.zip(place(&self.subject)).filter(|(before, now)| before != now) {
@@ -131,6 +135,7 @@ impl Courier<'_> {
 
     fn require_uncovered(&self, point: Point, route: Route) -> Result<()> {
         let (backend, window) = (&self.desktop.backend, self.subject.window()?);
+        self.require_in_place(point)?;
         if route != Route::GlobalHid {
             return Ok(());
         }
@@ -140,10 +145,13 @@ impl Courier<'_> {
                 surface.pid == window.pid && surface.window.map_or(may_be_popup, |id| id == window.id)
             }))
         };
-        if !is_ours()? {
-            backend.activate(window, route)?;
+        if is_ours()? {
+            return Ok(());
         }
-        if self.wait_until(is_ours)? {
+        backend.activate(window, route)?;
+        let is_uncovered = self.wait_until(is_ours)?;
+        self.require_in_place(point)?;
+        if is_uncovered {
             return Ok(());
         }
         let Point { x, y } = point;

@@ -2,13 +2,31 @@
 
 use super::Courier;
 use crate::resolve::stale;
-use crate::{Code, Error, Presence, Result, Snapshot, States, Window};
+use crate::{Code, Element, Error, Node, Point, Presence, Rect, Result, Snapshot, States, Window};
 
 impl Courier<'_> {
     /// The element must be the one that was judged, where it was judged, and still usable.
     pub(super) fn recheck(&self) -> Result<()> {
         let checked = self.require_same_element().and_then(|()| self.require_same_windows());
-        checked.map_err(|error| if error.code == Code::StaleRef { self.outdated(error) } else { error })
+        checked.map_err(|error| self.outdated_if_stale(error))
+    }
+
+    /// The pointer goes to a place, so what was aimed at must still be there.
+    pub(super) fn require_in_place(&self, point: Point) -> Result<()> {
+        let (then, now) = (self.subject.window()?, self.desktop.windows_of(self.look)?.0);
+        if now.iter().any(|window| window.id == then.id && window.bounds != then.bounds) {
+            return Err(self.outdated(Error::displaced()));
+        }
+        let Some(element) = self.subject.element() else { return Ok(()) };
+        let node = self.desktop.read_one(&self.subject.snapshot.family, element.handle(), self.deadline())?;
+        if node.is_some_and(|node| has_left(element, &node, point)) {
+            return Err(self.outdated(stale(element.id, "has moved")));
+        }
+        Ok(())
+    }
+
+    pub(super) fn outdated_if_stale(&self, error: Error) -> Error {
+        if error.code == Code::StaleRef { self.outdated(error) } else { error }
     }
 
     /// Marks an error after which the action can be started afresh.
@@ -37,9 +55,7 @@ impl Courier<'_> {
         if node.presence == Presence::Hidden {
             return Err(stale(element.id, "is no longer showing"));
         }
-        let has_left =
-            |(point, bounds): (_, crate::Rect)| Some(bounds) != element.bounds && !bounds.contains(point);
-        if !inner.floating && self.judged_point.zip(node.bounds).is_some_and(has_left) {
+        if self.judged_point.is_some_and(|point| has_left(element, &node, point)) {
             return Err(stale(element.id, "has moved"));
         }
         element.require_enabled(node.states)
@@ -57,6 +73,11 @@ impl Courier<'_> {
         };
         if now.iter().all(is_known) { Ok(()) } else { Err(changed()) }
     }
+}
+
+fn has_left(element: &Element, now: &Node, point: Point) -> bool {
+    let is_elsewhere = |bounds: Rect| Some(bounds) != element.bounds && !bounds.contains(point);
+    !element.inner.floating && now.bounds.is_some_and(is_elsewhere)
 }
 
 fn changed() -> Error {

@@ -188,6 +188,11 @@ impl Display {
         })
     }
 
+    /// `None` if it has closed.
+    pub fn bounds_now(&self, window: &Window) -> XResult<Option<Rect>> {
+        Ok(self.describe(window.id as u32)?().map(|now| now.bounds))
+    }
+
     /// The listed window that is in front at a point, whatever menu or dragged icon lies over it.
     pub fn window_at(&self, point: Point) -> Result<Option<Window>> {
         Ok(self.windows()?.into_iter().find(|window| !window.minimized && window.bounds.contains(point)))
