@@ -1,5 +1,6 @@
-"""Windows that move, or come in front, between the look and the input."""
+"""Windows that move or come in front, other clients, and apps that stop, in the middle of a call."""
 
+import fcntl
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -10,8 +11,8 @@ import pytest
 
 from computer_use import Computer, places
 from computer_use.adapters.view import View
-from tests.checks import eventually, fails_with, named
-from tests.conformance.widgets import button, textbox
+from tests.checks import eventually, fails_with, named, names
+from tests.conformance.widgets import button, textbox, widget
 from tests.linux.keyboards import input_state, launched, run, text_of
 
 BUTTONS = [button("First"), button("Second"), button("Third")]
@@ -116,3 +117,35 @@ def test_a_key_goes_in_at_the_caret_when_its_field_must_be_clicked_for_the_focus
         app.find("Line", role="textbox").key("x")
         eventually(lambda: len(text_of(fixture, "Line")) == 4)
         assert text_of(fixture, "Line") == "xabc"
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
+def test_a_look_at_a_window_that_moves_is_whole(computer, tmp_path, toolkit):
+    with launched(computer, toolkit, tmp_path, *BUTTONS) as (fixture, app), ThreadPoolExecutor() as pool:
+        window = next(window.id for window in computer.windows() if window.pid == fixture.pid)
+        for y in [50, 600] * 10:
+            moving = pool.submit(run, "xdotool", "windowmove", window, 100, y)
+            while not moving.done():
+                assert "Third" in names(app.observe(fresh=True, timeout_ms=20_000).elements)
+
+
+def test_a_semantic_press_waits_its_turn(computer, tmp_path):
+    """Qt gives a check box the focus as it is pressed, which would take it from another client's keys."""
+    with launched(computer, "qt", tmp_path, widget("checkbox", "Box")) as (fixture, app):
+        with Path(places.input_lock(os.environ)).open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            with fails_with("TIMEOUT"):
+                app.find("Box").check(timeout_ms=2000)
+        assert fixture.events() == []
+        assert app.find("Box").check().input_backend.backend == "ax-semantic"
+
+
+def test_a_check_that_the_app_does_not_answer_is_not_called_undelivered(computer, tmp_path):
+    with launched(computer, "gtk3", tmp_path, widget("checkbox", "Box")) as (fixture, app):
+        fixture.send("stop_on", event="pointer")
+        try:
+            with fails_with("OUTCOME_UNKNOWN", delivered="yes"):
+                app.find("Box").check(input="global-hid")
+        finally:
+            fixture.thaw()
+        assert fixture.wait_for("toggle")[0]["checked"]

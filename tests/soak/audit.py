@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 
 from tests.soak.records import LOOKS
@@ -114,6 +115,10 @@ def _audit_field(steps, events, must_show, tokens):
             is_false = not any(_holds_typed(step, text, held) for text in held)
         else:
             is_false = must_show(step) and step.fields["text"] not in first_seen
+        # The keys were sent, and the app lived on.
+        went_astray = step.code == "VERIFICATION_FAILED" and step.fields["text"] not in first_seen
+        if went_astray and must_show(replace(step, code=None)):
+            yield WRONG_TARGET, step
         if is_false:
             yield FALSE_SUCCESS, f"{step}, while the field held {held}"
 

@@ -11,7 +11,7 @@ class Over(Exception):
 class Progress:
     def __init__(self, wanted):
         self.wanted, self.steps = wanted, []
-        #: Cleared once each kind of fault has happened. Until then the clients go on, past `wanted` if need be.
+        #: Until each kind of fault has happened the clients go on, past `wanted` if need be.
         self.faults_are_due = True
         self._changed = threading.Condition()
         self._begun, self._is_held, self._is_over = 0, False, False

@@ -87,6 +87,12 @@ def test_typing_loses_and_repeats_nothing(now, is_false):
     )
 
 
+def test_keys_that_were_sent_and_never_came_to_their_field():
+    contradicted = replace(TYPE, code="VERIFICATION_FAILED", effect=None)
+    assert counters([contradicted], [text("a7Z", at=15)]) == set()
+    assert counters([contradicted], [event("key", key="a")]) == {WRONG_TARGET}
+
+
 @pytest.mark.parametrize(("value", "expected"), [("a7Z", set()), ("", {FALSE_SUCCESS})])
 def test_a_look_must_not_be_stale(value, expected):
     look = step("observe", "Line a", start=12, end=13, value=value, effect=None)

@@ -9,9 +9,11 @@ use crate::cache::Cache;
 use crate::refs::Refs;
 use crate::secrets::Secrets;
 use crate::shield::UrlJudge;
-use crate::walk::walk;
-use crate::{Backend, Code, Deadline, Error, Handle, Node, Query, Result};
+use crate::walk::{Tree, walk};
+use crate::{Backend, Code, Deadline, Error, Handle, Node, Presence, Query, Reader, Result};
 use crate::{Scope, Shield, Sieve, Snapshot, Target, Window, filter};
+
+const READS_OF_A_MOVING_WINDOW: usize = 3;
 
 /// One desktop: a backend, and the refs that have been handed out for it.
 pub struct Desktop {
@@ -135,22 +137,31 @@ impl Desktop {
         scope: Scope,
         sieve: Option<Sieve>,
     ) -> Result<Arc<Snapshot>> {
-        let (target, deadline, (mut family, other_windows)) = (look.target, look.deadline(), windows);
+        let (target, deadline, (mut family, mut other_windows)) = (look.target, look.deadline(), windows);
         let (mut elements, mut gaps, mut stamp) = (Vec::new(), Vec::new(), None);
-        if !family.is_empty() {
+        for reads_left in (0..READS_OF_A_MOVING_WINDOW).rev() {
+            if family.is_empty() {
+                break;
+            }
             stamp = (scope == Scope::Visible).then(|| self.backend.stamp(&family)).flatten();
             let tree = self.backend.reader(&family, scope, deadline).and_then(|mut reader| {
                 sieve.iter().for_each(|sieve| reader.narrow(sieve));
-                walk(&mut *reader, &family, scope, deadline)
+                let tree = walk(&mut *reader, &family, scope, deadline)?;
+                Ok((reads_left == 0 || !is_torn(&tree, &mut *reader)).then_some(tree))
             });
             match tree {
-                Ok(tree) => {
+                Ok(None) => {
+                    (family, other_windows) = self.windows_of(look)?;
+                    continue;
+                }
+                Ok(Some(tree)) => {
                     let shields = Shield::for_tree(&look.shields, &tree, &self.judge_url);
                     (elements, gaps) = (filter::flatten(&tree, &shields), tree.gaps);
                 }
                 Err(error) if error.code == Code::AppExited => family.clear(),
                 Err(error) => return Err(error),
             }
+            break;
         }
         self.secrets.mask_elements(&mut elements);
         let [family, other_windows] = [family, other_windows].map(|list| self.secrets.masked_windows(list));
@@ -172,4 +183,15 @@ impl Desktop {
         let mut reader = self.backend.reader(family, Scope::Known, deadline)?;
         Ok(reader.read(std::slice::from_ref(handle))?.pop().flatten())
     }
+}
+
+/// A window that moves while it is read seems to leave its content behind, off screen.
+fn is_torn(tree: &Tree, reader: &mut dyn Reader) -> bool {
+    let lacks_some = tree.nodes.iter().any(|it| it.node.has_more || it.node.presence == Presence::Offscreen);
+    let has_moved = |&(index, _): &(usize, _)| {
+        let root = &tree.nodes[index];
+        let now = reader.read(std::slice::from_ref(&root.handle)).ok().and_then(|mut nodes| nodes.pop()?);
+        now.is_some_and(|now| now.bounds != root.node.bounds)
+    };
+    lacks_some && tree.gaps.is_empty() && tree.roots.first().is_some_and(has_moved)
 }

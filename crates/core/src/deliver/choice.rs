@@ -37,12 +37,18 @@ impl Courier<'_> {
         let mut delivery = self.click(at, Button::Left, 1, None)?;
         // A box with three states goes round them, so the wanted one may be two presses away.
         let mut now = states;
-        let has_moved = delivery.answered
-            && (states.contains(States::MIXED) || !element.role.is_menu_item())
-            && self.wait_until(|| {
+        let expectation = Some(Expectation::Checked { handle: element.handle().clone(), checked });
+        let mut has_moved = false;
+        if delivery.answered && (states.contains(States::MIXED) || !element.role.is_menu_item()) {
+            let Ok(moved) = self.wait_until(|| {
                 now = self.states_now(&element)?;
                 Ok((now ^ states).intersects(States::CHECKED | States::MIXED))
-            })?;
+            }) else {
+                // The click has been sent, so what came of it is for the read-back to say.
+                return Ok(Delivery { expectation, ..delivery });
+            };
+            has_moved = moved;
+        }
         // Qt does not say where in an item its box is. The click has made the item current, and Space ticks that.
         if !has_moved && delivery.answered && element.role.is_item() && now.contains(States::FOCUSED) {
             let space = Input::Chord(Chord::named(NamedKey::Space));
@@ -52,10 +58,7 @@ impl Courier<'_> {
             delivery =
                 self.click(at, Button::Left, 1, None).map_err(|e| e.delivered(crate::Delivered::Yes))?;
         }
-        Ok(Delivery {
-            expectation: Some(Expectation::Checked { handle: element.handle().clone(), checked }),
-            ..delivery
-        })
+        Ok(Delivery { expectation, ..delivery })
     }
 
     pub(super) fn select(&mut self, at: Option<Point>) -> Result<Delivery> {

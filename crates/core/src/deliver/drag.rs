@@ -12,7 +12,6 @@ impl Courier<'_> {
         to: Point,
     ) -> Result<Delivery> {
         let route = self.route_for(&Input::Drag { from: to, to })?;
-        self.take_turn()?;
         let from = at.map_or_else(|| self.aim(), Ok)?;
         let destination = destination.unwrap_or(&self.subject).clone();
         let (backend, window) = (&self.desktop.backend, destination.window()?);

@@ -5,7 +5,6 @@ use crate::{Button, Chord, Code, Element, Error, Input, Modifiers, NamedKey, Res
 
 impl Courier<'_> {
     pub(super) fn press_key(&mut self, chord: Chord) -> Result<Delivery> {
-        self.take_turn()?;
         self.require_judged_focus(&Input::Chord(chord))?;
         self.subject = self.subject.keyboard_part();
         self.focus_element(&Input::Chord(chord))?;

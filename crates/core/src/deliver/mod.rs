@@ -95,7 +95,7 @@ struct Courier<'a> {
     judged_point: Option<Point>,
     /// Something has been sent, so the action cannot be started afresh.
     has_begun: Cell<bool>,
-    /// Taken at the first real input and held to the end, so that no other client's comes between.
+    /// Held from before anything is sent to the end, so that no other client's input comes between.
     input_lock: Option<crate::turn::Turn>,
 }
 
@@ -114,9 +114,12 @@ impl Desktop {
         let mut courier = Courier::new(self, look, subject, forced);
         courier.judged_point = action.point();
         if matches!(action, Action::Pick) {
+            let _turn = self.take_turn(look.timeout_ms)?;
             return courier.pick();
         }
         courier.recheck()?;
+        // A semantic action waits its turn too: it can move the focus from under another client's keys.
+        courier.take_turn()?;
         let revealed = courier.reveal()?.then(|| courier.subject.snapshot.clone());
         if action.point().is_none()
             && !matches!(action, Action::Key { .. } | Action::Scroll { .. } | Action::Reveal)
@@ -149,6 +152,7 @@ impl Desktop {
     pub fn activate(&self, look: &Look, subject: Subject, forced: Option<Route>) -> Result<()> {
         let mut courier = Courier::new(self, look, subject, forced);
         let route = courier.route_for(&Input::Text(""))?;
+        courier.take_turn()?;
         courier.take_keyboard(route)
     }
 

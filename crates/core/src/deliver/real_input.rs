@@ -16,7 +16,6 @@ impl Courier<'_> {
 
     pub(super) fn send(&mut self, input: &Input) -> Result<Delivery> {
         let route = self.route_for(input)?;
-        let input = &self.take_turn_for(*input)?;
         self.take_keyboard(route)?;
         if let Some(point) = input.point() {
             self.require_uncovered(point, route)?;
@@ -80,43 +79,20 @@ impl Courier<'_> {
             let message = "A dialog opened while another client had the input. Observe it, then act.";
             return Err(Error::new(Code::ElementObscured, message));
         }
+        if self.subject.element().is_some_and(|element| !element.is_shown()) {
+            return Ok(()); // It is looked for as it is scrolled into view.
+        }
         self.require_same_controls(&snapshot)?;
         let index = self.subject.element().map(|element| snapshot.position(element.id));
         if index == Some(None) {
             let message = "The element went out of view while another client had the input. Try again.";
-            return Err(Error::new(Code::ElementObscured, message));
+            return Err(self.outdated(Error::new(Code::ElementObscured, message)));
         }
         self.subject = Subject { snapshot, index: index.flatten() };
         Ok(())
     }
 
-    /// The same gesture, aimed at where its element is once the wait is over.
-    fn take_turn_for<'t>(&mut self, mut input: Input<'t>) -> Result<Input<'t>> {
-        let place = |subject: &Subject| match subject.element() {
-            Some(element) => element.inner.exposed,
-            None => subject.window().ok().map(|window| window.bounds),
-        };
-        let before = place(&self.subject);
-        self.take_turn()?;
-        if let Some((before, now)) = before.zip(place(&self.subject)).filter(|(before, now)| before != now) {
-            match &mut input {
-                Input::Click { at, .. } | Input::Move { at } | Input::Scroll { at, .. }
-                    if (before.width, before.height) == (now.width, now.height) =>
-                {
-                    *at = Point { x: at.x + now.x - before.x, y: at.y + now.y - before.y };
-                }
-                Input::Chord(_) | Input::Text(_) => {}
-                _ => {
-                    let message = "The element moved while another client had the input. Try again.";
-                    return Err(Error::new(Code::ElementObscured, message));
-                }
-            }
-        }
-        Ok(input)
-    }
-
     pub(super) fn take_keyboard(&mut self, route: Route) -> Result<()> {
-        self.take_turn()?;
         let (backend, window) = (&self.desktop.backend, self.subject.window()?);
         // A pop-up menu holds the keyboard for whichever of the app's windows opened it.
         let in_popup = self.subject.element().is_some_and(|element| element.inner.window.is_none());

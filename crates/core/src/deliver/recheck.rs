@@ -17,7 +17,9 @@ impl Courier<'_> {
         if now.iter().any(|window| window.id == then.id && window.bounds != then.bounds) {
             return Err(self.outdated(Error::displaced()));
         }
-        let Some(element) = self.subject.element() else { return Ok(()) };
+        // The wheel is turned elsewhere to bring an element into view.
+        let is_aimed_at = |element: &&Element| element.inner.exposed.is_some_and(|part| part.contains(point));
+        let Some(element) = self.subject.element().filter(is_aimed_at) else { return Ok(()) };
         let node = self.desktop.read_one(&self.subject.snapshot.family, element.handle(), self.deadline())?;
         if node.is_some_and(|node| has_left(element, &node, point)) {
             return Err(self.outdated(stale(element.id, "has moved")));
