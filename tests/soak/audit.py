@@ -58,10 +58,20 @@ def _audit_app(steps, journal, tokens):
             for step in filter(must_show, own):
                 if (step.command == "check") not in _held_during(step, events, "checked", False):
                     yield FALSE_SUCCESS, step
+        elif kind == "press":
+            # Qt forgets that a button is down if the focus leaves, so a drag need only have begun.
+            yield from _pair_off(own, events, lambda step: step.command == "click" and must_show(step))
+            for step in filter(must_show, own):
+                if step.command == "drag" and not _is_in_time(step, journal.events, "pointer"):
+                    yield FALSE_SUCCESS, step
         elif kind == "scroll":
             yield from _pair_off(own, events, partial(_had_room, events, must_show))
         elif not (steps and kind in ("key", "pointer") and _INCIDENTAL.fullmatch(target)):
             yield from _pair_off(own, events, must_show)
+
+
+def _is_in_time(step, events, kind):
+    return any(it["event"] == kind and step.start <= it["at"] <= step.end + LATEST_EFFECT for it in events)
 
 
 def _had_room(events, must_show, step):

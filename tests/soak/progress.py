@@ -1,6 +1,7 @@
 """What the clients and the saboteur share: the steps so far, and a gate that holds the clients back."""
 
 import threading
+import time
 from contextlib import contextmanager
 
 
@@ -40,6 +41,11 @@ class Progress:
             self._changed.wait_for(lambda: self._is_over or condition())
             if self._is_over:
                 raise Over
+
+    def pause(self, seconds):
+        time.sleep(seconds)
+        if self._is_over:
+            raise Over
 
     def wait_for_steps(self, count, that=lambda step: True):
         """Until so many more have ended. Gives them."""

@@ -51,7 +51,8 @@ class Saboteur:
             with self._windows:
                 bystander = self._stage.bystander
                 if chance.random() < 0.5:
-                    chance.choice([bystander, *self._stage.cast.values()]).move(chance.choice(PLACES))
+                    alive = [actor for actor in list(self._stage.cast.values()) if not actor.was_killed]
+                    chance.choice([bystander, *alive]).move(chance.choice(PLACES))
                     self.done["windows moved"] += 1
                 else:
                     run("xdotool", chance.choice(["windowactivate", "windowfocus"]), bystander.window)
@@ -69,7 +70,7 @@ class Saboteur:
             return any(step.command not in LOOKS and suits(step) for step in steps)
 
         while not under_way():
-            self._progress.wait(lambda: time.sleep(0.002) or True)
+            self._progress.pause(0.002)
         time.sleep(self._random.uniform(0, 0.06))
 
     def _withdraw_once_met(self, toolkit, actor):

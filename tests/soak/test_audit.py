@@ -37,7 +37,6 @@ CLICK, PRESS = step("click", "Left a"), event("press", id="Left a")
 TYPE = step("type", "Line a", fields={"text": "a7Z"}, effect="confirmed")
 DONE = [
     (CLICK, PRESS),
-    (step("drag", "Left a"), PRESS),
     (TYPE, text("a7Z")),
     (step("key", "ctrl+f3", effect="none"), event("key", key="ctrl+f3")),
     (step("check", "Box a", effect="confirmed"), event("toggle", id="Box a", checked=True)),
@@ -61,6 +60,13 @@ def test_a_step_is_held_against_its_effect(done, effect):
 def test_any_input_to_the_bystander_counts(stray):
     assert counters([CLICK], [PRESS, stray]) == set()
     assert counters([CLICK], [PRESS], bystander=[stray]) == {WRONG_TARGET}
+
+
+def test_a_drag_must_have_begun():
+    drag, began = step("drag", "Left a"), event("pointer", button=1)
+    assert counters([drag], [began]) == counters([drag], [began, PRESS]) == set()
+    assert counters([drag], []) == {FALSE_SUCCESS}
+    assert counters([drag], [began, PRESS | {"id": "Right a"}]) == {WRONG_TARGET}
 
 
 def test_an_effect_counts_for_one_step_and_a_step_for_one_effect():
