@@ -4,17 +4,18 @@ import random
 import time
 
 from tests.soak.records import LOOKS, Step
-from tests.soak.stage import CLIENTS
+from tests.soak.stage import CLIENTS, LISTS
 
 #: Each pass through these, in a new order, has every kind of step.
 REPERTOIRE = [
-    *[("observe", "")] * 7,
+    *[("observe", "")] * 8,
     ("observe", "fresh"),
     *[("find", ""), ("text", "")] * 3,
     *[("click", "keyword"), ("click", "keyword by pointer"), ("click", "ref"), ("click", "point")] * 2,
     *[("type", ""), ("type", "by keys"), ("type", "over"), ("type", "over by keys")] * 2,
     ("type", "borrowed by keys"),
-    *[("key", ""), ("check", ""), ("uncheck", ""), ("scroll", "")] * 2,
+    ("key", ""),
+    *[("check", ""), ("uncheck", ""), ("scroll", "")] * 2,
 ]
 #: A drag keeps the others from the pointer for a third of a second, so it is in few passes.
 PASSES_TO_A_DRAG = 3
@@ -40,6 +41,9 @@ class Client:
         command, manner = self._plan.pop()
         cast = dict(self._stage.cast)
         actor = cast[self._random.choice(sorted(cast))]
+        if command == "scroll":
+            actor = cast.get(LISTS.get(self.name), actor)
+            command = command if LISTS.get(self.name) in cast else "observe"
         if manner == "ref" and (actor.pid, f"Left {self.name}") not in self._refs:
             command, manner = "observe", ""
         target, fields = self._aim(number, actor, command, manner)
@@ -52,7 +56,7 @@ class Client:
 
     def _aim(self, number, actor, command, manner):
         button = f"{self._random.choice(['Left', 'Right'])} {self.name}"
-        line, box, rows = (f"{kind} {self.name}" for kind in ("Line", "Box", "List"))
+        line, box = f"Line {self.name}", f"Box {self.name}"
         route = {"input": "global-hid"} if manner.endswith(("by keys", "by pointer")) else {}
         match command, manner:
             case "observe", _:
@@ -70,18 +74,14 @@ class Client:
                 return button, {"keyword": button, "delta_x": 4, "delta_y": 0}
             case "type", _:
                 text = f"{self.name}{number}{'é' if 'borrowed' in manner else 'Z'}"
-                return line, {"keyword": line, "text": text, **route} | (
-                    {"replace": True} if "over" in manner else {}
-                )
+                over = {"replace": True} if "over" in manner else {}
+                return line, {"keyword": line, "text": text, **route, **over}
             case "key", _:
                 chord = f"{self._random.choice(['ctrl', 'shift', 'ctrl+shift'])}+{_CHORDS[self.name]}"
                 return chord, {"key": chord}
             case "scroll", _:
-                return rows, {
-                    "keyword": rows,
-                    "direction": "up" if actor.pid in self._scrolled else "down",
-                    "amount": 1,
-                }
+                direction = "up" if actor.pid in self._scrolled else "down"
+                return "List", {"keyword": "List", "direction": direction, "amount": 1}
         return box, {"keyword": box}
 
     def _note(self, step, answer):

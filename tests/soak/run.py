@@ -77,6 +77,7 @@ def soak(folder, monkeypatch, seed, wanted):
         _work(progress, clients, saboteur, gauges)
         left_down, journals = saboteur.left_down + remains.left_down(), stage.journals()
     steps = progress.steps
+    # A fault is understood from the steps and the events around it.
     (folder / "records.pickle").write_bytes(pickle.dumps((steps, journals)))
     events, corrupt = _read_traces(folder / "state")
     faults = audit.audit(steps, journals) | {

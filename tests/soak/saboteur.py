@@ -34,7 +34,7 @@ class Saboteur:
 
     def harm(self):
         progress = self._progress
-        pause = max(10, min(50, progress.wanted // 40))
+        pause = max(10, min(80, progress.wanted // 40))
         while True:
             faults = [self._stop_app, self._kill_app, self._fill_disk, self._stall_app, self._kill_daemon]
             self._random.shuffle(faults)

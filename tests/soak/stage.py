@@ -15,20 +15,19 @@ from tests.soak.records import Journal
 
 CLIENTS = "abcd"
 TOOLKITS = ("gtk3", "qt", "gtk4")
+#: By client: the app whose list it alone scrolls. A list for each would make every look much slower.
+LISTS = {"a": "gtk3", "c": "qt", "d": "gtk4"}
 PLACES = [(x, y) for x in (4, 644) for y in (24, 474)]
 LARGEST = (632, 422)
 
 
 def scene(title):
-    def group(name, widgets):
-        return widget("group", name, widgets=widgets)
-
     def controls(client):
         buttons = [button(f"{name} {client}", counts="count") for name in ("Left", "Right")]
         return [*buttons, widget("checkbox", f"Box {client}"), textbox(f"Line {client}")]
 
-    widgets = [group(f"Controls {client}", controls(client)) for client in CLIENTS]
-    widgets.append(group("Lists", [widget("list", f"List {client}", rows=18) for client in CLIENTS]))
+    widgets = [widget("group", f"Controls {client}", widgets=controls(client)) for client in CLIENTS]
+    widgets.append(widget("list", "List", rows=16))
     return {"title": title, "timed": True, "widgets": [label("Count: 0", id="count"), *widgets]}
 
 
@@ -69,16 +68,13 @@ class Stage:
     def _launch(self, toolkit, title):
         actor = Actor(FixtureApp.launch(toolkit, scene(title), self._folder))
         self._everyone.append(actor)
-        first = eventually(lambda: self._window_of(actor))
-        actor.window = first.id
-        if first.bounds.width > LARGEST[0]:
-            run("xdotool", "windowsize", first.id, LARGEST[0], first.bounds.height)
+        actor.window = eventually(lambda: self._window_of(actor)).id
         app = self._onlooker.app(pid=actor.pid)
 
         def buttons():
             elements = app.observe(fresh=True, timeout_ms=30_000).elements
             found = [it for it in elements if it.name.startswith(("Left", "Right")) and it.role == "button"]
-            is_laid_out = all(it.bounds and it.bounds.width <= LARGEST[0] for it in elements)
+            is_laid_out = all(it.bounds for it in found)
             return len(found) == 2 * len(CLIENTS) and is_laid_out and found
 
         # The window has not moved yet, so the app cannot be behind on where it is.

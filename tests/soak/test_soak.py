@@ -15,7 +15,7 @@ LEAST_SUCCESS = 0.6
 @pytest.mark.parametrize(
     "steps",
     [
-        pytest.param(400, id="short", marks=pytest.mark.timeout(600)),
+        pytest.param(500, id="short", marks=pytest.mark.timeout(600)),
         pytest.param(10_000, id="long", marks=[pytest.mark.long, pytest.mark.timeout(3600)]),
     ],
 )
