@@ -1,8 +1,12 @@
 """Frames, shadow roots, and what lies over an element."""
 
+import os
+
 import pytest
 from playwright.sync_api import sync_playwright
 
+from computer_use.adapters.browser.client import BrowserAdapter
+from computer_use.adapters.browser.keeper import MAX_REQUEST
 from computer_use.adapters.browser.programs import installed_browser
 from tests.checks import eventually, fails_with, named, names
 from tests.pictures import colors
@@ -162,3 +166,10 @@ def test_a_page_that_nests_without_end_has_a_gap(show):
     seen = show(f"<button>Go</button><script>{nest}; at.append('Deep')</script>").observe()
     assert "Go" in [element.name for element in seen.elements]
     assert [gap.code for gap in seen.gaps] == ["TREE_LIMIT"]
+
+
+def test_a_request_past_the_limit_is_refused_and_the_browser_goes_on(show):
+    page = show("<button>Go</button>")
+    with fails_with("INVALID_ACTION_INPUT"):
+        BrowserAdapter(os.environ).reread("a", ["x" * MAX_REQUEST])
+    assert page.find("Go").all()
