@@ -11,7 +11,7 @@ from pydantic import Field, field_validator
 
 from computer_use.config_files import Config, Words, read_config
 from computer_use.policy.address_bars import AddressBars
-from computer_use.policy.facts import AppFacts, Facts
+from computer_use.policy.facts import NO_APP, AppFacts, Facts
 from computer_use.policy.rules import Matcher, PolicyFile, Rule
 from computer_use.protocol import urls
 from computer_use.protocol.fence import SCHEME_RULE
@@ -39,12 +39,10 @@ class BuiltinRule(Rule):
     #: Names that it leaves alone, although `name` matches them.
     unless: Matcher | None = Field(None, exclude=True)
 
-    def could_apply(self, facts: Facts, system: str) -> bool:
-        """Going by the system, the app and the action alone."""
-        own = ((field, self._globs[field]) for field in ("app", "category", "action") if field in self._globs)
-        return (self.systems is None or system in self.systems) and all(
-            globs.match(*self._values(field, facts) or ()) for field, globs in own
-        )
+    def could_apply(self, facts: Facts, *fields: str) -> bool:
+        """Going by these fields alone."""
+        own = ((field, self._globs[field]) for field in fields if field in self._globs)
+        return all(globs.match(*self._values(field, facts) or ()) for field, globs in own)
 
     def applies(self, facts: Facts) -> bool:
         return (
@@ -186,11 +184,26 @@ def builtins() -> Builtins:
     return file
 
 
-@lru_cache(maxsize=256)
-def _rules_for(app: AppFacts, actions: tuple[str, ...], system: str) -> list[BuiltinRule]:
+@lru_cache(maxsize=1024)
+def _rules_of_app(app: AppFacts, system: str) -> dict[int, BuiltinRule]:
     """Most rules are about other apps, and matching their long lists is much of what a look costs."""
-    facts = Facts(actions[0], app, also=actions[1:])
-    return [rule for rule in builtins().rules if rule.could_apply(facts, system)]
+    facts = Facts("observe", app)
+    return {
+        index: rule
+        for index, rule in enumerate(builtins().rules)
+        if system in (rule.systems or [system]) and rule.could_apply(facts, "app", "category")
+    }
+
+
+@lru_cache(maxsize=256)
+def _rules_of_actions(actions: tuple[str, ...]) -> set[int]:
+    facts = Facts(actions[0], NO_APP, also=actions[1:])
+    return {index for index, rule in enumerate(builtins().rules) if rule.could_apply(facts, "action")}
+
+
+def _rules_for(app: AppFacts, actions: tuple[str, ...], system: str) -> list[BuiltinRule]:
+    of_actions = _rules_of_actions(actions)
+    return [rule for index, rule in _rules_of_app(app, system).items() if index in of_actions]
 
 
 class Disabled(Config):
