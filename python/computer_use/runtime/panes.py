@@ -19,7 +19,7 @@ from computer_use.runtime.session import Vetted
 TREE_WAIT_MS = 1500
 #: An app that keeps drawing is read for each picture, until one search of all of it is the cheaper way.
 _READS_WORTH_A_SEARCH = 4
-_CUT_SHORT = {"TIMEOUT", "APP_UNRESPONSIVE"}
+_CUT_SHORT = {"TIMEOUT", "APP_UNRESPONSIVE", "TREE_LIMIT"}
 #: These leave out nothing that could come into view without an event, as what is scrolled away can.
 _HARMLESS = {"VALUE_CUT", "OPAQUE_ELEMENT"}
 
