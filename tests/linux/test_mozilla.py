@@ -16,7 +16,7 @@ PATIENCE = {"timeout_ms": 60_000}
 WORDS = "Zoë 🦆 鸭子"
 FORM = """<form method=post action=/sent>
 <label>Name <input name=name></label> <label>Secret <input type=password value=hunter2></label>
-<label>Country <select name=country>{}<option>Brazil</select></label>
+<label>Country <select name=country>{}<optgroup label=Far><option>Brazil</select></label>
 <label><input type=checkbox name=gift> Gift</label> <label>Notes <textarea name=notes></textarea></label>
 <button>Send</button></form>"""
 #: The middle of the box around its words is on the link, which is tall.

@@ -26,7 +26,8 @@ impl Snapshot {
         for window in &self.family {
             if !self.elements.iter().any(|element| {
                 // A tab whose page is blank has told all that there is.
-                let tells = element.inner.depth > 0 || element.role == Role::Document;
+                let tells =
+                    element.inner.depth > 0 || element.role == Role::Document || element.inner.pending;
                 element.inner.window == Some(window.id) && tells && !element.inner.opaque
             }) {
                 let advice = format!("{BY_PIXELS} `doctor` says how to switch accessibility on.");

@@ -19,6 +19,15 @@ pub(crate) fn is_masked(text: &str) -> bool {
     BULLETS.iter().any(|&bullet| !text.is_empty() && text.chars().all(|character| character == bullet))
 }
 
+/// Gecko puts U+FEFF after each character that takes two UTF-16 units, to keep its offsets right.
+pub(crate) fn without_padding(mut text: String) -> String {
+    let mut last = ' ';
+    text.retain(|character| {
+        std::mem::replace(&mut last, character).len_utf16() == 1 || character != '\u{feff}'
+    });
+    text
+}
+
 /// The first `limit` characters, and the whole length if there are more.
 pub(crate) async fn value(
     peer: &Peer,
@@ -44,6 +53,9 @@ pub(crate) async fn value(
     // Chromium keeps an empty last line open with a line break that is not part of the value.
     if peer.toolkit == Toolkit::Chromium && length <= limit && text.ends_with("\n\n") {
         text.pop();
+    }
+    if peer.toolkit == Toolkit::Gecko {
+        text = without_padding(text);
     }
     Some((text, (length > limit).then_some(length)))
 }
@@ -124,7 +136,11 @@ impl Units {
     /// LibreOffice counts like Qt while it looks like GTK, and only its counts give it away.
     fn of(peer: &Peer, text: &str, reported_length: i32) -> Self {
         let counts_more = peer.toolkit == Toolkit::Atk && reported_length as usize > text.chars().count();
-        if peer.toolkit == Toolkit::Qt || counts_more { Self::Utf16 } else { Self::Characters }
+        if matches!(peer.toolkit, Toolkit::Qt | Toolkit::Gecko) || counts_more {
+            Self::Utf16
+        } else {
+            Self::Characters
+        }
     }
 
     fn width(self, character: char) -> i32 {

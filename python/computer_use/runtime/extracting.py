@@ -34,7 +34,7 @@ def extract(context: Context, request: Extract) -> tuple[Step, Records]:
         patient = request.all and request.timeout_ms is None
         resolved = targets.resolve(context, request)
         scene = Scene(context, step, request, resolved)
-        seen = step.after = step.store(require_whole(scene.look()))
+        seen = step.after = step.store(require_whole(scene.loaded()))
         if patient:  # The app has just answered, and a long table takes more than the usual time.
             scene = Scene(
                 context, step, request.model_copy(update={"timeout_ms": int(PAGING_WAIT * 1000)}), resolved

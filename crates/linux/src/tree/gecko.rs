@@ -34,8 +34,11 @@ impl Pass {
     /// The items of a menu that has closed go on saying that they show. Those of a long one scroll.
     pub(super) fn presence_in_gecko_menu(&self, reading: &Reading) -> Option<Presence> {
         let Reading { native, role, object, .. } = reading;
-        (self.is_gecko() && role.is_menu_item() && object.context.parent_role == native::MENU)
-            .then_some(())?;
+        // Items may be in a group, and those of a menu bar are a menu themselves.
+        let is_in_menu = object.context.parent_role == native::MENU && *role == Role::Group
+            || role.is_menu_item()
+                && (object.context.parent_role == native::MENU || reading.native_role != native::MENU);
+        (self.is_gecko() && is_in_menu).then_some(())?;
         Some(match (native.contains(NativeStates::VISIBLE), native.contains(NativeStates::SHOWING)) {
             (false, _) => Presence::Hidden,
             (true, false) => Presence::Offscreen,
@@ -86,7 +89,8 @@ impl Pass {
             return false;
         }
         if context.parent_role != 0 {
-            return reading.native_role == native::INTERNAL_FRAME && children.is_empty();
+            let is_placeholder = context.parent_role == native::INTERNAL_FRAME && node.role == Role::Group;
+            return children.is_empty() && (reading.native_role == native::INTERNAL_FRAME || is_placeholder);
         }
         let states = join_all(children.iter().map(|child| self.pipeline.states(child))).await;
         !states.iter().flatten().any(|states| states.contains(NativeStates::SHOWING))

@@ -10,22 +10,13 @@ use super::node::Reading;
 use super::object::{Object, Part};
 use crate::dbus::Address;
 use crate::roles::native;
-use crate::text::EMBEDDED_OBJECT;
+use crate::text::{EMBEDDED_OBJECT, without_padding};
 
 /// Whether its text is said by its name or its value, if it has no children.
 fn says_its_text(role: Role) -> bool {
     use Role::*;
     matches!(role, Paragraph | Generic | Heading | Text | Group | Article | Region | Textbox)
         || role.is_item()
-}
-
-/// Gecko puts U+FEFF after each character that takes two UTF-16 units, to keep its offsets right.
-pub(crate) fn without_padding(mut text: String) -> String {
-    let mut last = ' ';
-    text.retain(|character| {
-        std::mem::replace(&mut last, character).len_utf16() == 1 || character != '\u{feff}'
-    });
-    text
 }
 
 fn is_blank(text: &str) -> bool {
