@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -132,7 +133,7 @@ print(parse_prediction("wait()")[0].action_type)
 JevDecider()"""
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == "wait\n"
-    assert "pip install 'computer-use-harness[agent]'" in done.stderr
+    assert re.search("pip install .*typesafe-sdk>=", done.stderr)
 
 
 def test_the_sizes_that_a_server_scales_to():

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from pydantic_core import from_json, to_json
 
+from computer_use import extras
 from computer_use.agents import servers
 from computer_use.agents.reports import Candidate, Move
 from computer_use.agents.settings import ModelSettings
@@ -64,7 +65,7 @@ class JevDecider:
     def __init__(
         self, *, api_key: str | None = None, base_url: str | None = None, timeout_ms: int | None = None
     ) -> None:
-        servers.require_sdk("typesafe_sdk")
+        extras.AGENT.load("typesafe_sdk")
         from typesafe_sdk import TypeSafeClient, TypeSafeError, constants
 
         from computer_use.agents.bounded_client import BoundedClient

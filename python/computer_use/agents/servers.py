@@ -1,9 +1,9 @@
 """Requests to model servers, through the official SDKs and with their retries."""
 
-import importlib
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from computer_use import extras
 from computer_use.agents.settings import ModelSettings
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 
@@ -24,14 +24,6 @@ class Answer(NamedTuple):
         if not self.is_whole:
             return "The model's reply was cut off before its end."
         return None if self.text.strip() else "The model's reply was empty."
-
-
-def require_sdk(module: str) -> None:
-    try:
-        importlib.import_module(module)
-    except ImportError:
-        message = "Agent loops need the agent extra: pip install 'computer-use-harness[agent]'"
-        raise ComputerUseError(ErrorCode.UNSUPPORTED, message) from None
 
 
 def failed(
@@ -77,7 +69,7 @@ def nonsensical(url: str) -> ComputerUseError:
 
 class OpenAIServer:
     def __init__(self, settings: ModelSettings) -> None:
-        require_sdk("openai")
+        extras.AGENT.load("openai")
         import openai
 
         from computer_use.agents.bounded_client import BoundedClient

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from computer_use.config_files import Config, read_config
+from computer_use.config_files import Config, OneOrMore, OrAppName, TargetConfig, read_config
 from computer_use.protocol import urls
 from computer_use.protocol.errors import ComputerUseError, ErrorCode
 from computer_use.protocol.requests import MAX_TEXT, Observe
@@ -16,14 +16,8 @@ from computer_use.runtime.success import SuccessCheck
 
 MAX_NAMES = 1000
 
-_OneOrMore = BeforeValidator(lambda given: [given] if isinstance(given, str | dict) else given)
 
-
-class TaskTarget(Config):
-    app: Name | None = None
-    pid: int | None = Field(None, gt=0, lt=2**32)
-    window_title: Name | None = None
-    window: int | None = Field(None, ge=0, lt=2**64)
+class TaskTarget(TargetConfig):
     #: A page to open first.
     url: Url | None = None
 
@@ -47,17 +41,17 @@ class Budget(Config):
 class Task(Config):
     model_config = ConfigDict(hide_input_in_errors=True, coerce_numbers_to_str=True)
 
-    target: Annotated[TaskTarget, BeforeValidator(lambda app: {"app": app} if isinstance(app, str) else app)]
+    target: Annotated[TaskTarget, OrAppName]
     goal: Name
     #: The names that may be pressed. With no list, any control may be.
-    click: Annotated[list[Name], Field(max_length=MAX_NAMES), _OneOrMore] | None = None
+    click: Annotated[list[Name], Field(max_length=MAX_NAMES), OneOrMore] | None = None
     #: By label: the text that the field is to hold.
     fields: dict[Name, Annotated[str, Field(max_length=MAX_TEXT)]] = Field(
         default_factory=dict, max_length=MAX_NAMES, repr=False
     )
     #: The sites that may be read and gone to. With none, policy alone decides.
-    allowed_origins: Annotated[list[Name], _OneOrMore] = Field(default_factory=list, max_length=MAX_NAMES)
-    success: Annotated[list[SuccessCheck], _OneOrMore] = Field(min_length=1)
+    allowed_origins: Annotated[list[Name], OneOrMore] = Field(default_factory=list, max_length=MAX_NAMES)
+    success: Annotated[list[SuccessCheck], OneOrMore] = Field(min_length=1)
     budget: Budget = Field(default_factory=Budget)
 
     @field_validator("allowed_origins")

@@ -12,7 +12,10 @@ from computer_use.config_files.documents import MAX_BYTES, Document, Location, i
 from computer_use.inputs import read_start
 from computer_use.protocol.base import Model, respelled
 from computer_use.protocol.errors import ComputerUseError
+from computer_use.protocol.requests.base import Name
 
+#: For a list, in place of which its only item may be written.
+OneOrMore = BeforeValidator(lambda given: [given] if isinstance(given, str | dict) else given)
 #: One word, or a list of them.
 Words = Annotated[
     list[Annotated[str, Field(min_length=1)]], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
@@ -28,6 +31,18 @@ class Config(Model):
         aliases = (field.alias or name for name, field in cls.model_fields.items())
         return respelled(data, aliases) if isinstance(data, dict) else data
 
+
+class TargetConfig(Config):
+    """The window that a case or a task is about."""
+
+    app: Name | None = None
+    pid: int | None = Field(None, gt=0, lt=2**32)
+    window_title: Name | None = None
+    window: int | None = Field(None, ge=0, lt=2**64)
+
+
+#: For a target, in place of which an app's name may be written.
+OrAppName = BeforeValidator(lambda given: {"app": given} if isinstance(given, str) else given)
 
 ConfigT = TypeVar("ConfigT", bound=Config)
 

@@ -13,9 +13,8 @@ from pydantic import (
     model_validator,
 )
 
-from computer_use.config_files import Config, Words
+from computer_use.config_files import Config, OneOrMore, OrAppName, TargetConfig, Words
 from computer_use.protocol.requests import Lowered
-from computer_use.protocol.requests.base import Name
 from computer_use.protocol.steps import MAX_STEPS
 from computer_use.usecases.answers import CaseCheck
 from computer_use.usecases.steps import CaseStep
@@ -30,7 +29,6 @@ Platform = Annotated[
     Lowered,
 ]
 Permission = Annotated[Literal["accessibility", "screen-recording"], Lowered]
-_OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 _Step = Annotated[CaseStep, PlainValidator(CaseStep.parse), PlainSerializer(CaseStep.as_json)]
 
 
@@ -52,28 +50,19 @@ class _Part(Config):
 
 class Requires(_Part):
     #: Any one of them.
-    platform: Annotated[list[Platform], _OneOrMore] = Field(default_factory=list)
+    platform: Annotated[list[Platform], OneOrMore] = Field(default_factory=list)
     app: Words = Field(default_factory=list)
-    extra: Annotated[list[Annotated[Literal["browser", "ocr"], Lowered]], _OneOrMore] = Field(
+    extra: Annotated[list[Annotated[Literal["browser", "ocr"], Lowered]], OneOrMore] = Field(
         default_factory=list
     )
-    permission: Annotated[list[Permission], _OneOrMore] = Field(default_factory=list)
-    without_permission: Annotated[list[Permission], _OneOrMore] = Field(default_factory=list)
-
-
-class CaseTarget(Config):
-    app: Name | None = None
-    pid: int | None = Field(None, gt=0, lt=2**32)
-    window_title: Name | None = None
-    window: int | None = Field(None, ge=0, lt=2**64)
+    permission: Annotated[list[Permission], OneOrMore] = Field(default_factory=list)
+    without_permission: Annotated[list[Permission], OneOrMore] = Field(default_factory=list)
 
 
 class Script(_Part):
     """What is done, and what must then be true."""
 
-    target: Annotated[CaseTarget, BeforeValidator(lambda t: {"app": t} if isinstance(t, str) else t)] = (
-        CaseTarget()
-    )
+    target: Annotated[TargetConfig, OrAppName] = TargetConfig()
     requires: Requires = Requires()
     #: Written in `${tmp}` first. A name that ends in `/` is a folder.
     files: dict[Annotated[str, AfterValidator(_inside_tmp)], str] = Field(
@@ -83,8 +72,8 @@ class Script(_Part):
     attach: bool = False
     #: Apps start with the user's settings.
     own_settings: bool = False
-    steps: Annotated[list[_Step], _OneOrMore] = Field(default_factory=list, max_length=MAX_STEPS)
-    success: Annotated[list[CaseCheck], _OneOrMore] = Field(default_factory=list, max_length=MAX_CHECKS)
+    steps: Annotated[list[_Step], OneOrMore] = Field(default_factory=list, max_length=MAX_STEPS)
+    success: Annotated[list[CaseCheck], OneOrMore] = Field(default_factory=list, max_length=MAX_CHECKS)
 
 
 class Case(Script):

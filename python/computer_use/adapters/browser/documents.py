@@ -79,7 +79,6 @@ class Documents:
         #: By frame id.
         self._readers: dict[str, Reader] = {}
         self._remote: dict[Frame, tuple[str, CDPSession]] = {}
-        self._making = asyncio.Lock()
 
     async def _own_session(self, frame_id: str) -> CDPSession | None:
         """Only a frame in another process has one."""
