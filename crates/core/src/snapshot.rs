@@ -4,7 +4,7 @@ use crate::outline::Quoted;
 use crate::{Element, Gap, GapCode, Handle, Point, Ref, Role, Scope, States, Target, Window};
 
 const BY_PIXELS: &str = "`screenshot`, points and keys still work, and `observe --ocr` reads its text \
-                         (pip install \"computer-use-harness[ocr]\").";
+                         (it needs the ocr extra).";
 
 /// What one target looked like at one moment.
 #[derive(Debug, Clone)]
