@@ -27,8 +27,13 @@ def test_a_label_names_the_field_beside_it_and_no_other(computer, log):
 
 def test_a_plug_in_s_dialog_is_reported_and_goes_by_the_name_of_its_app(cli, log):
     app = ("--app", "loose_app.py", "--format", "text", "--timeout-ms", 20_000)
-    assert b"+ window" in cli.run("click", "--keyword", "Export", "--expect", "Options", *app).stdout
+    assert b"+ window" in cli.run("click", "--keyword", "Export", "--expect", "Compression", *app).stdout
     closed = cli.run("click", "--keyword", "Finish", *app).stdout.decode()
     eventually(lambda: log() == ["finished 1"])
     assert 'dialog "Options"' in closed
     assert "Compression level" not in closed
+
+
+def test_submitting_waits_for_the_effect_of_enter(computer, log):
+    result = computer.app("loose_app.py").find("Find").type("cat", submit=True, timeout_ms=20_000)
+    assert "Submitted" in [element.name for element in result.changes.changed]

@@ -97,6 +97,11 @@ pub trait Backend: Send + Sync {
         false
     }
 
+    /// Whether the window would take the keys for some of these characters for others, so that they have to be pasted.
+    fn misreads_keys(&self, _window: &Window, _text: &str) -> bool {
+        false
+    }
+
     /// Follows the last [`Backend::send`] of a gesture, failed or not. Long text is sent in pieces.
     fn finish_input(&self, _deadline: Deadline) -> Result<()> {
         Ok(())

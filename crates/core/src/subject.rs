@@ -55,12 +55,15 @@ impl Subject {
         self.at(self.nearest(|element| element.role == Role::Combobox))
     }
 
-    /// Where keys go. A combo box that can be edited keeps its text in a field of its own.
+    /// Where keys go. A combo box that can be edited, or Swing's spinner, keeps its text in a field of its own.
     pub(crate) fn keyboard_part(&self) -> Self {
         let elements = &self.snapshot.elements;
-        let combobox = self.index.filter(|&at| elements[at].role == Role::Combobox);
+        let holder = self.index.filter(|&at| {
+            let Element { role, states, .. } = elements[at];
+            role == Role::Combobox || role == Role::SpinButton && !states.contains(States::EDITABLE)
+        });
         let is_field = |&at: &usize| elements[at].role == Role::Textbox && elements[at].is_shown();
-        self.at(combobox.and_then(|at| self.snapshot.children(at).find(is_field)).or(self.index))
+        self.at(holder.and_then(|at| self.snapshot.children(at).find(is_field)).or(self.index))
     }
 
     /// Whether this combo box, as `now` has it, shows `option` as its choice. `None` if it has gone.

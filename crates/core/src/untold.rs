@@ -24,7 +24,9 @@ pub(crate) fn may_answer(control: &Element, known: Option<&Shortcuts>, chord: Ch
     let is_mnemonic = |chord: &Chord| chord.modifiers - Modifiers::SHIFT == Modifiers::ALT;
     let tells =
         |known: &Shortcuts| control.role.is_menu_item() || !known.accelerators.iter().all(is_mnemonic);
-    if !control.is_shown()
+    // Swing keeps the accelerators of its menus to itself too, and those work while the menu is closed.
+    let is_untold_item = control.role.is_menu_item() && known.is_none() && !is_mnemonic(&chord);
+    if !control.is_shown() && !is_untold_item
         || control.states.contains(States::DISABLED)
         || known.is_some_and(tells)
         || !is_command(&chord) && chord.key != Some(Key::Named(NamedKey::Delete))

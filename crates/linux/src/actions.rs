@@ -67,7 +67,7 @@ pub(crate) fn perform(
     let shown_pressed_for = match object.peer.toolkit {
         Toolkit::Gtk4 => Duration::from_millis(250),
         Toolkit::Qt => Duration::from_millis(100),
-        Toolkit::Atk | Toolkit::Chromium | Toolkit::Gecko => Duration::ZERO,
+        Toolkit::Atk | Toolkit::Chromium | Toolkit::Gecko | Toolkit::Java => Duration::ZERO,
     };
     match (outcome, performer.sent.get()) {
         (Ok(Some(true)), Some(method)) if *request == Semantic::Press => {
@@ -121,6 +121,8 @@ impl Performer<'_> {
                 self.role,
                 Role::Canvas | Role::Textbox | Role::SpinButton | Role::Slider | Role::Document
             ),
+            // Swing leaves the menu open, and the focus in a field that commits its value only on losing it.
+            Toolkit::Java => false,
             // Over the shared bus, a dialog that the action opens would hang the app.
             Toolkit::Atk if !self.pipeline.is_direct(&self.address) => false,
             _ => self.role.is_pressable(),
@@ -238,7 +240,8 @@ impl Performer<'_> {
                     self.toolkit() != Toolkit::Qt || self.states.contains(NativeStates::MULTI_LINE);
                 // A browser would change the field without telling the page, and Gecko's own fields ignore it.
                 if (self.object.context.in_web || self.toolkit() == Toolkit::Gecko) && !self.insist
-                    || self.toolkit() == Toolkit::Chromium
+                    // Java's wrapper breaks emoji.
+                    || matches!(self.toolkit(), Toolkit::Chromium | Toolkit::Java)
                     || !faithful && !self.insist
                 {
                     return None;

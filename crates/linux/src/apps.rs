@@ -93,6 +93,11 @@ fn java_program<'a>(mut arguments: impl Iterator<Item = &'a str>) -> Option<&'a 
     }
 }
 
+pub(crate) fn uses_awt(pid: Pid) -> bool {
+    let maps = fs::read(format!("/proc/{pid}/maps")).unwrap_or_default();
+    String::from_utf8_lossy(&maps).contains("/libawt_xawt.so")
+}
+
 fn file_name(path: &str) -> &str {
     Path::new(path).file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }

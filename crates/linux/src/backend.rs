@@ -173,6 +173,11 @@ impl Backend for LinuxBackend {
         input::send(&*self.x11(INPUT)?, window, input, deadline).map(|()| "XTEST")
     }
 
+    fn misreads_keys(&self, window: &Window, text: &str) -> bool {
+        // AWT keeps only 16 bits of a key's character.
+        text.chars().any(|character| character.len_utf16() > 1) && apps::uses_awt(window.pid)
+    }
+
     fn finish_input(&self, deadline: Deadline) -> Result<()> {
         attempt(|| keyboard::finish(&*self.x11(INPUT)?, deadline))
     }

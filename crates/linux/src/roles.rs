@@ -14,20 +14,28 @@ pub(crate) mod native {
     pub const INTERNAL_FRAME: u32 = 28;
     pub const LABEL: u32 = 29;
     pub const LAYERED_PANE: u32 = 30;
+    pub const LIST: u32 = 31;
     pub const LIST_ITEM: u32 = 32;
     pub const MENU: u32 = 33;
+    pub const PAGE_TAB: u32 = 37;
+    pub const PANEL: u32 = 39;
     pub const PASSWORD_TEXT: u32 = 40;
+    pub const POPUP_MENU: u32 = 41;
     pub const PUSH_BUTTON: u32 = 43;
     pub const ROOT_PANE: u32 = 46;
     pub const SCROLL_BAR: u32 = 48;
     pub const SCROLL_PANE: u32 = 49;
     pub const SPIN_BUTTON: u32 = 52;
+    pub const TABLE: u32 = 55;
     pub const TABLE_CELL: u32 = 56;
+    pub const COLUMN_HEADER: u32 = 57;
     pub const TEXT: u32 = 61;
     pub const TOGGLE_BUTTON: u32 = 62;
     pub const TOOL_TIP: u32 = 64;
+    pub const TREE: u32 = 65;
     pub const VIEWPORT: u32 = 68;
     pub const WINDOW: u32 = 69;
+    pub const TREE_ITEM: u32 = 91;
     pub const DOCUMENT_SPREADSHEET: u32 = 92;
     pub const DOCUMENT_WEB: u32 = 95;
 }
@@ -38,7 +46,7 @@ pub(crate) fn role(native: u32, context: &Context) -> Role {
     let parent = context.parent_role;
     match (native, parent) {
         // GTK has no item that opens a menu, only a menu that sits in another.
-        (native::MENU, 33 | 34) if !context.in_web => MenuItem,
+        (native::MENU, 33 | 34 | native::POPUP_MENU) if !context.in_web => MenuItem,
         // The renderers that make up one cell of a GTK tree view.
         (native::TABLE_CELL, native::TABLE_CELL) => Text,
         (55, native::DOCUMENT_SPREADSHEET) => Grid,

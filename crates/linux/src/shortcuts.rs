@@ -17,6 +17,10 @@ async fn of(pipeline: &Pipeline, control: &Object) -> Option<Shortcuts> {
     if control.part != Part::Whole {
         return Some(Shortcuts::default());
     }
+    // Swing does not tell a menu item's accelerator.
+    if toolkit == Toolkit::Java {
+        return None;
+    }
     if toolkit == Toolkit::Gtk4 || toolkit == Toolkit::Chromium {
         let listed = pipeline.attributes(address).await.remove("keyshortcuts");
         let accelerators = listed.as_ref().map(|listed| listed.split(' ').filter_map(chord).collect());

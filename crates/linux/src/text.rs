@@ -6,13 +6,14 @@ use computer_use_core::TextState;
 use computer_use_core::limits::MAX_TEXT;
 
 use crate::atspi::{NativeStates, Peer, Toolkit};
-use crate::dbus::{Address, Pipeline};
+use crate::dbus::{Address, Pipeline, join_all};
 use crate::roles::native;
 
 /// Stands in a text for a child element.
 pub(crate) const EMBEDDED_OBJECT: char = '\u{fffc}';
 const BULLETS: [char; 6] = ['•', '●', '*', '∙', '✱', '✺'];
 const LINE_GRANULARITY: u32 = 3;
+const PIECE: i32 = 64;
 
 /// Whether text as it is drawn is a row of one kind of bullet.
 pub(crate) fn is_masked(text: &str) -> bool {
@@ -50,6 +51,9 @@ pub(crate) async fn value(
         }
     }
     let mut text: String = pipeline.ask(field, "Text.GetText", &(0, length.min(limit) as i32)).await?;
+    if peer.toolkit == Toolkit::Java && text.is_empty() {
+        text = in_pieces(pipeline, field, length.min(limit) as i32).await?;
+    }
     // Chromium keeps an empty last line open with a line break that is not part of the value.
     if peer.toolkit == Toolkit::Chromium && length <= limit && text.ends_with("\n\n") {
         text.pop();
@@ -58,6 +62,22 @@ pub(crate) async fn value(
         text = without_padding(text);
     }
     Some((text, (length > limit).then_some(length)))
+}
+
+/// Java's wrapper gives nothing for a stretch of text with an emoji in it, but gives each UTF-16 unit alone.
+async fn in_pieces(pipeline: &Pipeline, field: &Address, length: i32) -> Option<String> {
+    let piece = async |start: i32| {
+        let end = length.min(start + PIECE);
+        let text: String = pipeline.ask(field, "Text.GetText", &(start, end)).await?;
+        if !text.is_empty() {
+            return Some(text.encode_utf16().collect::<Vec<_>>());
+        }
+        let units = (start..end).map(|at| pipeline.ask::<i32, _>(field, "Text.GetCharacterAtOffset", &at));
+        join_all(units).await.into_iter().map(|unit| u16::try_from(unit?).ok()).collect()
+    };
+    let pieces: Option<Vec<_>> =
+        join_all((0..length).step_by(PIECE as usize).map(&piece)).await.into_iter().collect();
+    Some(String::from_utf16_lossy(&pieces?.concat()))
 }
 
 pub(crate) async fn state(peer: &Peer, pipeline: &Pipeline, field: &Address) -> Option<TextState> {
@@ -136,7 +156,7 @@ impl Units {
     /// LibreOffice counts like Qt while it looks like GTK, and only its counts give it away.
     fn of(peer: &Peer, text: &str, reported_length: i32) -> Self {
         let counts_more = peer.toolkit == Toolkit::Atk && reported_length as usize > text.chars().count();
-        if matches!(peer.toolkit, Toolkit::Qt | Toolkit::Gecko) || counts_more {
+        if matches!(peer.toolkit, Toolkit::Qt | Toolkit::Gecko | Toolkit::Java) || counts_more {
             Self::Utf16
         } else {
             Self::Characters

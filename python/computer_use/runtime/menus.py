@@ -23,7 +23,7 @@ from computer_use.runtime.subjects import Aimed, aimed_at, awake, resolve_query,
 _MOST_NAMED = 50
 _OPEN = "The menu is still open."
 _MENU_ITEMS = ("menuitem", "menuitemcheckbox", "menuitemradio")
-_ENTRIES = (*_MENU_ITEMS, "option", "listitem")
+_ENTRIES = (*_MENU_ITEMS, "option", "listitem", "cell")
 
 
 def follow(act: Act, action: Menu) -> Settled:

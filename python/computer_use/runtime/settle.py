@@ -14,6 +14,7 @@ from computer_use.protocol.requests import Find
 from computer_use.protocol.results import Effect
 from computer_use.runtime.changes import report
 from computer_use.runtime.observation import Observation
+from computer_use.runtime.other_windows import look_into
 from computer_use.runtime.scene import Scene, require_whole
 from computer_use.runtime.subjects import LOOK_AGAIN
 
@@ -109,9 +110,15 @@ def expect(scene: Scene, before: Observation, settled: Settled, text: str, wait:
             return len(search(seen.snapshot, wanted)[0])
         return 0
 
-    def opened(seen: Observation) -> list[Window]:
+    def holds_it(window: Window) -> bool:
+        if text.casefold() in window.title.casefold():
+            return True
+        inside = look_into(scene, window)
+        return inside is not None and count(inside) > 0
+
+    def opened(seen: Observation) -> bool:
         changes, _ = report(scene.context, seen.snapshot.changes_since(before.snapshot))
-        return [window for window in changes.opened_windows if text.casefold() in window.title.casefold()]
+        return any(map(holds_it, changes.opened_windows))
 
     after, events = settled.after, adapter.activity(scene.pid)
     while not (count(after) or opened(after)):
@@ -126,7 +133,7 @@ def expect(scene: Scene, before: Observation, settled: Settled, text: str, wait:
         except ComputerUseError as error:
             if error.code not in _SILENCES:  # An app that is busy with the action may answer later.
                 raise
-    is_news = count(after) > count(before) or bool(opened(after))
+    is_news = not count(after) or count(after) > count(before) or opened(after)
     return replace(settled, after=after, effect="confirmed" if is_news else settled.effect)
 
 

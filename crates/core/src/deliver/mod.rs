@@ -8,6 +8,7 @@ mod choice;
 mod drag;
 mod entries;
 mod keyboard;
+mod paragraphs;
 mod paste;
 mod pointer;
 mod read_back;
@@ -48,7 +49,7 @@ pub struct Delivery {
     pub delay_ms: u128,
     /// How much later than usual its effect may show.
     pub lag_ms: u128,
-    /// The target once the element had been scrolled into view, so that the scrolling is not taken for an effect.
+    /// The target after any scrolling, or the typing before an Enter, so that those are not taken for the effect.
     #[serde(skip)]
     pub revealed: Option<Arc<Snapshot>>,
     #[serde(skip)]
@@ -139,6 +140,7 @@ impl Desktop {
             Action::Key { chord } => courier.press_key(self.parse_chord(chord)?),
             Action::Scroll { at, dx, dy } => courier.scroll(*at, *dx, *dy),
         }?;
+        let revealed = delivery.revealed.clone().or(revealed);
         let mut delivery = Delivery { moved_pointer: courier.moved_pointer, revealed, ..delivery };
         // GTK 3 selects a row in scrolling to it.
         if matches!(action, Action::Select { .. }) && !delivery.sent && delivery.revealed.is_some() {

@@ -29,6 +29,7 @@ impl Courier<'_> {
         }
         let mut text = text.as_str();
         self.subject = self.subject.keyboard_part();
+        self.enter_paragraph(text, replace)?;
         let field = self.text_field(replace)?;
         if let Some(field) = field.as_ref().filter(|field| !field.states.contains(States::MULTILINE)) {
             if let Some(line) = text.strip_suffix('\n') {
@@ -45,13 +46,22 @@ impl Courier<'_> {
         }
         let delivery = match &field {
             Some(field) => self.edit(field, text, replace)?,
+            None if self.desktop.backend.misreads_keys(self.subject.window()?, text) => {
+                self.require_pasteable(None, text)?;
+                self.focus_element(&Input::Text(text))?;
+                self.paste(None, text)?
+            }
             None => {
                 self.focus_element(&Input::Text(text))?;
                 self.send(&Input::Text(text))?
             }
         };
         // It is read back before the next client types, and before Enter, which often clears the field.
-        let outcome = self.await_typed(field.as_ref(), &delivery);
+        let outcome =
+            self.await_typed(field.as_ref(), &delivery).and_then(|outcome| match self.leave_spinner()? {
+                true => self.await_typed(field.as_ref(), &delivery),
+                false => Ok(outcome),
+            });
         if !submit {
             return Ok(match outcome {
                 Ok(ReadBack::Confirmed(by)) => {
@@ -60,6 +70,7 @@ impl Courier<'_> {
                 _ => delivery,
             });
         }
+        let revealed = self.desktop.observe_cached(self.look).ok();
         let submitted = outcome.and_then(|outcome| match outcome {
             ReadBack::Contradicted(why) => {
                 Err(Error::new(Code::VerificationFailed, format!("{why} It was not submitted.")))
@@ -70,7 +81,26 @@ impl Courier<'_> {
             }
             _ => self.press_key(enter).map(|_| None),
         });
-        Ok(Delivery { expectation: submitted.map_err(|error| error.delivered(Delivered::Yes))?, ..delivery })
+        let expectation = submitted.map_err(|error| error.delivered(Delivered::Yes))?;
+        Ok(Delivery { expectation, revealed, ..delivery })
+    }
+
+    /// Swing's spinner takes the text of its field for its value only as the focus leaves that.
+    fn leave_spinner(&self) -> Result<bool> {
+        let snapshot = &self.subject.snapshot;
+        let Some(field) = self.subject.element().filter(|element| element.role == Role::Textbox) else {
+            return Ok(false);
+        };
+        let is_spinner =
+            |holder: &&Element| holder.role == Role::SpinButton && !holder.states.contains(States::EDITABLE);
+        let Some(spinner) = field.inner.parent.map(|at| &snapshot.elements[at]).filter(is_spinner) else {
+            return Ok(false);
+        };
+        let has_left = || {
+            let node = self.desktop.read_one(&snapshot.family, field.handle(), self.deadline())?;
+            Ok(node.is_none_or(|node| !node.states.contains(States::FOCUSED)))
+        };
+        Ok(self.prepare(spinner, &Semantic::Focus)? && self.wait_until(has_left)?)
     }
 
     /// The field to edit, or `None` for something that only takes keys, such as a sheet or a canvas.
@@ -121,12 +151,11 @@ impl Courier<'_> {
         // A selection in a document may run over many paragraphs, and a line break starts a new one.
         let leaves_paragraph =
             text.contains('\n') || !replace && plan.as_ref().is_some_and(|(_, range)| !range.is_empty());
-        if field.role == Role::Paragraph && leaves_paragraph {
+        if field.role.is_paragraph() && leaves_paragraph {
             if replace {
                 return Err(invalid(format!("{field} is one paragraph, and --replace was given several.")));
             }
-            self.focus_element(&Input::Text(text))?;
-            return self.send(&Input::Text(text));
+            return self.type_across_paragraphs(field, text);
         }
         let semantic = match &plan {
             Some((old, range)) => {
@@ -162,14 +191,16 @@ impl Courier<'_> {
         replace: bool,
         range: Option<&Range<usize>>,
     ) -> Result<Delivery> {
-        let is_garbled = text.chars().nth(1).is_some() && self.desktop.backend.garbles_keys(field.handle());
+        let backend = &self.desktop.backend;
+        let is_garbled = text.chars().nth(1).is_some() && backend.garbles_keys(field.handle())
+            || backend.misreads_keys(self.subject.window()?, text);
         // Tab would leave the field, or indent a whole selection.
         let by_keys = !text.contains('\t') && !is_garbled;
         if !by_keys {
-            self.require_pasteable(field, text)?;
+            self.require_pasteable(Some(field), text)?;
         }
         self.focus_element(&Input::Text(text))?;
-        if replace && field.role == Role::Paragraph {
+        if replace && field.role.is_paragraph() {
             return Err(Error::new(
                 Code::Unsupported,
                 "Keys can replace only the whole document, not one paragraph.",
@@ -198,7 +229,7 @@ impl Courier<'_> {
                 ));
             }
         }
-        if by_keys { self.send(&Input::Text(text)) } else { self.paste(field, text) }
+        if by_keys { self.send(&Input::Text(text)) } else { self.paste(Some(field), text) }
     }
 
     /// Waits for the field to hold the text, for as long as the app is still working through the keys.

@@ -22,6 +22,8 @@ pub(crate) enum Toolkit {
     Chromium,
     /// Firefox and Thunderbird.
     Gecko,
+    /// Swing, through java-atk-wrapper.
+    Java,
 }
 
 /// One app's place on the bus.
@@ -126,6 +128,7 @@ impl Bus {
             Some("Qt") => Toolkit::Qt,
             Some("Chromium") => Toolkit::Chromium,
             Some("Gecko") => Toolkit::Gecko,
+            Some("J2SE-access-bridge") => Toolkit::Java,
             _ => Toolkit::Atk,
         };
         // The socket of an app in a container cannot be reached from here.

@@ -19,6 +19,7 @@ pub(crate) enum Coordinates {
     #[default]
     Screen = 0,
     Window = 1,
+    Parent = 2,
 }
 
 /// The properties of `Accessible` that we use.

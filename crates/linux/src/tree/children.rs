@@ -10,9 +10,9 @@ use crate::dbus::Address;
 use crate::roles::native;
 
 /// More children than this are not listed in one call, because the app would freeze while it answered.
-const MAX_LISTED: i32 = 50_000;
+pub(super) const MAX_LISTED: i32 = 50_000;
 /// An area with a shorter side is more likely a custom control than a view of content.
-const SMALLEST_VIEW: i32 = 100;
+pub(super) const SMALLEST_VIEW: i32 = 100;
 const WRAPPERS: usize = 3;
 /// Up, down, left, right, forward and backward.
 const SCROLL_ACTIONS: i32 = 6;
@@ -51,7 +51,13 @@ impl Pass {
                 _ => None,
             };
         }
-        let on_demand = reading.native.contains(NativeStates::MANAGES_DESCENDANTS);
+        if self.is_java()
+            && let Some(listing) = self.java_listing(reading).await
+        {
+            return listing;
+        }
+        let on_demand = reading.native.contains(NativeStates::MANAGES_DESCENDANTS)
+            || self.is_java() && reading.native_role == native::TABLE;
         let known = self
             .prefetched
             .borrow_mut()
@@ -164,6 +170,7 @@ impl Pass {
                     && self.has_own_scroller(&reading.address).await;
                 node.opaque =
                     !node.pending && self.is_opaque(reading, node, children.is_empty() && left_out == 0);
+                node.opaque |= self.frames_a_hole(node, &children, context.space.scale).await;
                 node.children = children
                     .into_iter()
                     .map(|child| reading.object.child(child, Part::Whole, context))

@@ -13,7 +13,7 @@ impl Pass {
         let (pipeline, address, toolkit) = (&self.pipeline, &reading.address, self.peer.toolkit);
         if reading.role != Role::Combobox
             || reading.object.context.in_web
-            || !matches!(toolkit, Toolkit::Atk | Toolkit::Qt)
+            || !matches!(toolkit, Toolkit::Atk | Toolkit::Qt | Toolkit::Java)
         {
             return;
         }

@@ -90,7 +90,11 @@ impl Pass {
         context.in_sheet = role == Role::Grid;
         // GTK 4 does not pass insensitivity on to children, although they stop working.
         context.disabled = self.peer.toolkit == Toolkit::Gtk4 && node.states.contains(States::DISABLED);
-        (context.parent_role, context.parent_bounds) = (native_role, node.bounds);
+        // Swing places a tab's page in the set of tabs.
+        if !(self.is_java() && role == Role::Tab) {
+            context.parent_bounds = node.bounds;
+        }
+        context.parent_role = native_role;
         context
     }
 

@@ -8,6 +8,7 @@ mod geometry;
 mod gtk2;
 mod gtk4;
 mod icons;
+mod java;
 mod names;
 mod node;
 mod object;

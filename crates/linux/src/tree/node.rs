@@ -40,6 +40,10 @@ impl Pass {
             return None;
         }
         let native_role = self.framed_role(object, &address, native_role).await.unwrap_or(native_role);
+        let (native, native_role) = match self.is_java() {
+            true => (super::java::states(native_role, native), super::java::item_role(object, native_role)),
+            false => (native, native_role),
+        };
         let native = native | self.unsaid_menu_states(object, &address, (native, native_role)).await;
         let role = roles::role(native_role, &object.context);
         let reading = Reading { object, address, native_role, native, role };
@@ -74,6 +78,7 @@ impl Pass {
             None => slot.map(|slot| slot.extents),
         };
         let extents = match extents {
+            Some(extents) if self.is_java() => self.java_extents(&reading, extents).await.or(Some(extents)),
             Some(extents) => Some(self.allow_for_scrolling(&reading, extents).await),
             None => None,
         };

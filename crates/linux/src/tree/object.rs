@@ -18,6 +18,17 @@ pub(crate) enum Part {
     Header(i32),
     /// Of its text, from one offset to another.
     Run(i32, i32),
+    /// Of a Swing list or tree: its place at each level, from 1, and then zeros.
+    Item([u16; 8]),
+}
+
+impl Part {
+    /// The item at `index` inside this one, unless that is too far down.
+    pub fn item(self, index: i32) -> Option<Self> {
+        let mut path = if let Self::Item(path) = self { path } else { Default::default() };
+        *path.iter_mut().find(|place| **place == 0)? = u16::try_from(index + 1).ok()?;
+        Some(Self::Item(path))
+    }
 }
 
 /// Turns an app's coordinates into the screen's.
@@ -90,6 +101,13 @@ impl Object {
             Part::Whole | Part::Run(..) => return Some(self.address.clone()),
             Part::Header(column) => {
                 return pipeline.object(&self.address, "Table.GetColumnHeader", column).await;
+            }
+            Part::Item(path) => {
+                let mut item = self.address.clone();
+                for place in path.into_iter().take_while(|&place| place > 0) {
+                    item = pipeline.object(&item, "Accessible.GetChildAtIndex", i32::from(place) - 1).await?;
+                }
+                return Some(item);
             }
             Part::Row(row) => (row, 0),
             Part::Cell(row, column) => (row, column),

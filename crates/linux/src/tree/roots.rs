@@ -39,7 +39,7 @@ pub(crate) async fn top_levels(peer: &Peer, pipeline: &Pipeline) -> Vec<TopLevel
             name: name.await?,
             role: role.await?,
             states: states.await?,
-            extents: extents.await?,
+            extents: super::java::window_extents(peer, pipeline, &address).await.or(extents.await)?,
             address,
         })
     };

@@ -35,7 +35,9 @@ impl Pass {
         let Reading { native, role, native_role, .. } = *reading;
         let mut states = native.common();
         let editable = native.contains(NativeStates::EDITABLE) && !native.contains(NativeStates::READ_ONLY);
-        if matches!(role, Role::Textbox | Role::SpinButton | Role::Paragraph | Role::Cell | Role::Combobox) {
+        if matches!(role, Role::Textbox | Role::SpinButton | Role::Cell | Role::Combobox)
+            || role.is_paragraph()
+        {
             states.set(States::EDITABLE, editable);
             states.set(States::READONLY, role == Role::Textbox && !editable);
             states.set(

@@ -85,7 +85,7 @@ impl Pass {
         }
         let child = |address, part| table.object.child(address, part, context);
         let has_headers = !context.in_sheet && table.role != Role::List;
-        if has_headers && self.peer.toolkit == Toolkit::Qt {
+        if has_headers && matches!(self.peer.toolkit, Toolkit::Qt | Toolkit::Java) {
             node.children
                 .extend(columns.iter().map(|&column| child(table.address.clone(), Part::Header(column))));
         } else if has_headers {

@@ -15,7 +15,7 @@ impl Pass {
         let (pipeline, address, context) = (&self.pipeline, &reading.address, &reading.object.context);
         // Chromium gives running text as child nodes. Others keep it in the element that holds it.
         let holds_prose = self.is_gecko()
-            || self.peer.toolkit == Toolkit::Atk && (context.in_web || reading.role == Paragraph);
+            || self.peer.toolkit == Toolkit::Atk && (context.in_web || reading.role.is_paragraph());
         match reading.role {
             _ if reading.native_role == native::PASSWORD_TEXT => None,
             Slider | ScrollBar | ProgressBar | Meter => Some((self.number(address).await?, None)),
