@@ -18,6 +18,7 @@ FORM = """<form method=post action=/sent>
 <label>Name <input name=name></label> <label>Secret <input type=password value=hunter2></label>
 <label>Country <select name=country>{}<optgroup label=Far><option>Brazil</select></label>
 <label><input type=checkbox name=gift> Gift</label> <label>Notes <textarea name=notes></textarea></label>
+<select aria-label=Unchosen><option disabled>None</select><select aria-label=Empty></select>
 <button>Send</button></form>"""
 #: The middle of the box around its words is on the link, which is tall.
 WRAPPED = (

@@ -90,7 +90,12 @@ impl Pass {
     /// A `<select>` holds only its menu, which knows the choice.
     async fn chosen_option(&self, select: &Address) -> Option<String> {
         let menu = self.pipeline.object(select, "Accessible.GetChildAtIndex", 0).await?;
-        let option = self.pipeline.object(&menu, "Selection.GetSelectedChild", 0).await?;
+        // Gecko crashes if it is asked for the selected child when there is none.
+        let option = if self.is_gecko() {
+            self.pipeline.matches(&menu, NativeStates::SELECTED, &[], true).await?.pop()?
+        } else {
+            self.pipeline.object(&menu, "Selection.GetSelectedChild", 0).await?
+        };
         self.pipeline.get(&option, "Accessible.Name").await
     }
 
