@@ -5,7 +5,8 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{
@@ -17,6 +18,12 @@ use zbus::message::{Message, PrimaryHeader};
 
 const READ_SIZE: usize = 64 * 1024;
 const HEADER_SIZE: usize = 16;
+/// Waking us for a reply costs an app more than most replies do, so we look for a moment before we sleep.
+/// That needs a core of our own.
+static STAYS_AWAKE: LazyLock<Duration> = LazyLock::new(|| match std::thread::available_parallelism() {
+    Ok(cores) if cores.get() > 1 => Duration::from_micros(120),
+    _ => Duration::ZERO,
+});
 
 pub(crate) struct Link {
     socket: UnixStream,
@@ -24,6 +31,7 @@ pub(crate) struct Link {
     incoming: Vec<u8>,
     scratch: Box<[u8]>,
     authenticated: bool,
+    stays_awake: Duration,
     /// A pipe whose other end the app holds for as long as it is serving a call of ours.
     busy: Option<PipeReader>,
 }
@@ -53,12 +61,14 @@ impl Link {
             incoming: Vec::new(),
             scratch,
             authenticated: false,
+            stays_awake: *STAYS_AWAKE,
             busy: None,
         })
     }
 
     pub fn to_bus(address: &str) -> io::Result<Self> {
-        let mut link = Self::to_peer(address)?;
+        // The bus is a third process, which wants the core that we would keep.
+        let mut link = Self { stays_awake: Duration::ZERO, ..Self::to_peer(address)? };
         let hello = Message::method_call("/org/freedesktop/DBus", "Hello")
             .destination("org.freedesktop.DBus")
             .interface("org.freedesktop.DBus");
@@ -104,8 +114,15 @@ impl Link {
     pub fn pump(&mut self, patience: Option<Duration>, mut receive: impl FnMut(Message)) -> io::Result<()> {
         self.flush()?;
         let wanted = if self.outgoing.is_empty() { PollFlags::IN } else { PollFlags::IN | PollFlags::OUT };
-        let timeout = patience.and_then(|patience| Timespec::try_from(patience).ok());
-        match poll(&mut [PollFd::new(&self.socket, wanted)], timeout.as_ref()) {
+        let wait = |timeout: Option<&Timespec>| poll(&mut [PollFd::new(&self.socket, wanted)], timeout);
+        let (started, mut ready) = (Instant::now(), Ok(0));
+        while ready == Ok(0) && started.elapsed() < self.stays_awake {
+            ready = wait(Some(&Timespec::default()));
+        }
+        if ready == Ok(0) {
+            ready = wait(patience.and_then(|patience| Timespec::try_from(patience).ok()).as_ref());
+        }
+        match ready {
             Ok(0) => return Err(ErrorKind::TimedOut.into()),
             Ok(_) | Err(rustix::io::Errno::INTR) => {}
             Err(error) => return Err(error.into()),
