@@ -29,6 +29,8 @@ def test_gimp_scales_an_image_and_exports_it_through_a_plug_in(computer, open_ap
     Image.new("RGB", (400, 300), "red").save(tmp_path / "big.png")
     open_app("GIMP", path=tmp_path / "big.png", timeout_ms=120_000)
     app, small = computer.app("GIMP"), tmp_path / "small.png"
+    with fails_with("POLICY_BLOCKED"):
+        app.menu("Filters > Script-Fu > Console", **SLOW)
     app.menu("Image > Scale Image", expect="Interpolation", **SLOW)
     app.find("Width").type("100", replace=True)
     app.find("Scale").click(expect="100x75", **SLOW)
@@ -83,6 +85,8 @@ def test_jedit_is_read_typed_into_and_searched(computer, open_app, tmp_path, mon
     app = computer.app("jEdit")
     app.wait("Utilities", **SLOW)
     assert "OPAQUE_ELEMENT" in [gap.code for gap in app.observe(**SLOW).gaps]
+    with fails_with("POLICY_BLOCKED"):
+        app.menu("Utilities > BeanShell > Evaluate BeanShell Expression")
     app.type("héllo 🦆 ")
     app.menu("Search > Find", expect="Replace All", **SLOW)
     app.find("Search for").type("beta", replace=True)

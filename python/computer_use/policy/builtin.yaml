@@ -40,6 +40,13 @@ rules:
     effect: block
     window: ["DevTools", "DevTools - *", "Developer Tools - *", "Developer Tools — *", "Web Inspector*", "*Browser Console", "*Browser Toolbox"]
   - {id: blocked.self.terminal, effect: block, category: Email, window: Error Console}
+  # Script consoles, and the menu items that open them: once one is open, all of its app is refused.
+  - id: blocked.self.terminal
+    effect: block
+    window: [Script-Fu Console, Script-Fu Server Options, Python Console, "IDLE Shell *", "* LibreOffice Basic"]
+  - {id: blocked.self.terminal, effect: block, app: "gimp*", role: menuitem, name: [Console, Python Console, Script-Fu Console, Start Server]}
+  - {id: blocked.self.terminal, effect: block, app: "*jedit*", role: [menuitem, menu], name: "*BeanShell*"}
+  - {id: blocked.self.terminal, effect: block, app: "*jedit*", window: "Evaluate BeanShell*"}
   - id: blocked.self.terminal
     effect: block
     category: WebBrowser
