@@ -5,6 +5,8 @@ use crate::{Code, Delivered, Error, Input, Point, Result, Route, Snapshot, Subje
 
 /// The most that is sent without asking whether to go on.
 const CHARACTERS_PER_PIECE: usize = 128;
+/// An app that was given the keyboard earlier, and is slow to accept it, can take it back once.
+const ACTIVATIONS: usize = 2;
 
 impl Courier<'_> {
     pub(super) fn route_for(&self, input: &Input) -> Result<Route> {
@@ -100,9 +102,11 @@ impl Courier<'_> {
         if backend.has_keyboard(window, route)? || in_popup && family.iter().any(|window| window.active) {
             return Ok(());
         }
-        backend.activate(window, route)?;
-        if self.wait_until(|| backend.has_keyboard(window, route))? {
-            return if self.has_begun.get() { Ok(()) } else { self.recheck() };
+        for _ in 0..ACTIVATIONS {
+            backend.activate(window, route)?;
+            if self.wait_until(|| backend.has_keyboard(window, route))? {
+                return if self.has_begun.get() { Ok(()) } else { self.recheck() };
+            }
         }
         let message =
             "The window could not be given the keyboard. Another app may have a menu or prompt open.";
