@@ -79,7 +79,7 @@ def soak(folder, monkeypatch, seed, wanted):
     steps = progress.steps
     # A fault is understood from the steps and the events around it.
     (folder / "records.pickle").write_bytes(pickle.dumps((steps, journals)))
-    events, corrupt = _read_traces(folder / "state")
+    events, corrupt = read_traces(folder / "state")
     faults = audit.audit(steps, journals) | {
         "delivered actions missing from a trace": audit.untraced(steps, events),
         "traces that do not verify": corrupt,
@@ -123,7 +123,7 @@ def _work(progress, clients, saboteur, gauges):
             progress.end()
 
 
-def _read_traces(state):
+def read_traces(state):
     events, corrupt = [], []
     for path in all_traces(state):
         try:

@@ -12,6 +12,7 @@ from tests.linux.keyboards import run
 from tests.soak import audit, remains
 from tests.soak.audit import DENIED, FALSE_SUCCESS, WRONG_TARGET
 from tests.soak.records import Journal, Step
+from tests.soak.run import read_traces
 
 APP, BYSTANDER = 1, 2
 
@@ -153,3 +154,11 @@ def test_memory_that_grows():
     assert [line for line in gauges.growth() if line.endswith("MB")]
     gauges.samples = {("warms up", 1, "MB"): [20, 50, 70, 71, 70, 71, 70, 71]}
     assert gauges.growth() == []
+
+
+def test_a_trace_that_was_edited(fake):
+    fake.app("Fake Target App").find("Primary").click()
+    path, state = fake.trace_path, fake.trace_path.parents[1]
+    assert read_traces(state)[1] == []
+    path.write_bytes(path.read_bytes().replace(b"Primary", b"Prinary", 1))
+    assert len(read_traces(state)[1]) == 1

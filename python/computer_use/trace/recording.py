@@ -1,5 +1,8 @@
 """A trace as steps: each command with all that was recorded of it. Nothing in the file is taken on trust."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -91,6 +94,19 @@ class Recording:
     observations: Observations
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """All that is read is kept, and searching it for garbage over and over takes longer than the reading."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def read_recording(path: Path) -> Recording:
     observations = Observations()
     drafts: list[tuple[int, dict[str, Any]]] = []
