@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,11 +10,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from computer_use import Computer, places
+from computer_use import Computer, ComputerUseError, places
 from computer_use.adapters.view import View
 from tests.checks import eventually, fails_with, named, names
 from tests.conformance.widgets import button, textbox, widget
-from tests.linux.keyboards import input_state, launched, run, text_of
+from tests.linux.keyboards import input_state, launched, pasted, run, text_of
 
 BUTTONS = [button("First"), button("Second"), button("Third")]
 
@@ -149,3 +150,33 @@ def test_a_check_that_the_app_does_not_answer_is_not_called_undelivered(computer
         finally:
             fixture.thaw()
         assert fixture.wait_for("toggle")[0]["checked"]
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
+def test_a_replace_that_fails_leaves_nothing_selected_for_the_next_text_to_wipe(computer, tmp_path, toolkit):
+    with launched(computer, toolkit, tmp_path, widget("textarea", "Notes")) as (fixture, app):
+        notes = app.find("Notes", role="textbox")
+        notes.type("kept", input="global-hid")
+        # A tab is pasted, which fails, after all has been selected, when the clipboard's owner hangs.
+        with subprocess.Popen(["xclip", "-quiet", "-selection", "clipboard", __file__]) as owner:
+            try:
+                eventually(lambda: b"import fcntl" in (pasted() or b""))
+                psutil.Process(owner.pid).suspend()
+                with pytest.raises(ComputerUseError) as caught:
+                    notes.type("a\tb", replace=True, input="global-hid", timeout_ms=1500)
+            finally:
+                owner.kill()
+        assert caught.value.details["delivered"] == "no"
+        assert {"event": "key", "key": "ctrl+a"} in fixture.events("key")
+        notes.type("!")
+        assert text_of(fixture, "Notes") == "kept!"
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
+def test_a_key_does_not_wipe_a_field_that_selects_all_as_it_takes_the_focus(computer, tmp_path, toolkit):
+    with launched(computer, toolkit, tmp_path, textbox("Line"), textbox("Other")) as (fixture, app):
+        app.find("Line", role="textbox").type("abc", input="global-hid")
+        app.find("Other", role="textbox").type("z", input="global-hid")
+        app.find("Line", role="textbox").key("x")
+        eventually(lambda: "x" in text_of(fixture, "Line"))
+        assert text_of(fixture, "Line") == "abcx"

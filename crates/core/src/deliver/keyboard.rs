@@ -70,13 +70,17 @@ impl Courier<'_> {
             let inside = now.position_of(element.handle()).map(|index| now.subtree(index));
             Ok(inside.zip(now.focused()).is_some_and(|(inside, focused)| inside.contains(&focused)))
         };
-        if has_focus(self)?
-            || self.prepare(&element, &Semantic::Focus)? && self.wait_until(|| has_focus(self))?
-        {
+        if has_focus(self)? {
             return Ok(());
         }
+        let is_key_for_field = element.takes_text() && matches!(keys, Input::Chord(_));
+        let text = if is_key_for_field { self.text_state(&element)? } else { None };
+        if self.prepare(&element, &Semantic::Focus)? && self.wait_until(|| has_focus(self))? {
+            // Some toolkits have now selected all of the text, which the key would replace.
+            let caret = text.map(|text| text.selection.end..text.selection.end);
+            return caret.map_or(Ok(()), |caret| self.unselect(&element, &caret).map(drop));
+        }
         if element.takes_text() {
-            let text = if matches!(keys, Input::Chord(_)) { self.text_state(&element)? } else { None };
             self.send(&Input::Click {
                 at: self.aim()?,
                 button: Button::Left,

@@ -15,6 +15,7 @@ mod read_back;
 mod real_input;
 mod recheck;
 mod reveal;
+mod selection;
 mod typing;
 
 use std::cell::Cell;

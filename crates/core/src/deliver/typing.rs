@@ -140,12 +140,10 @@ impl Courier<'_> {
     fn edit(&mut self, field: &Element, text: &str, replace: bool) -> Result<Delivery> {
         // A selection in a field without focus is left over, and typing must not wipe it.
         let focused = field.states.contains(States::FOCUSED);
+        let mut caret = None;
         let plan = self.text_state(field)?.map(|TextState { text: old, selection }| {
-            let range = match () {
-                () if replace => 0..old.chars().count(),
-                () if focused => selection,
-                () => selection.end..selection.end,
-            };
+            let own = caret.insert(if focused { selection } else { selection.end..selection.end });
+            let range = if replace { 0..old.chars().count() } else { own.clone() };
             (old, range)
         });
         // A selection in a document may run over many paragraphs, and a line break starts a new one.
@@ -165,7 +163,9 @@ impl Courier<'_> {
         };
         let delivery = match semantic {
             Some(delivery) => delivery,
-            None => self.edit_by_keys(field, text, replace, plan.as_ref().map(|(_, range)| range))?,
+            None => self
+                .edit_by_keys(field, text, replace, plan.as_ref().map(|(_, range)| range))
+                .map_err(|error| self.leaving_unselected(field, caret, error))?,
         };
         let handle = field.handle().clone();
         let expectation = plan.map(|(old, range)| {
