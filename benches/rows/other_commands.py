@@ -4,6 +4,7 @@ import json
 import os
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -16,11 +17,22 @@ from benches.processes import until
 from benches.product import Command
 from benches.rows import mcp
 from benches.timing import race
-from computer_use import Computer
+from computer_use import Computer, places
 from tests.conformance.widgets import counter, label
 from tests.fixtures.driver import FixtureApp
 
 FAKE_APP = "Fake Target App"
+#: `stop` is last, as nothing works after it.
+WITHOUT_INPUT = (
+    "version",
+    "schema",
+    "daemon status",
+    "approve --list",
+    "completion bash",
+    "sandbox -- true",
+    "resume",
+    "stop",
+)
 WINDOWS = 'for {set n 1} {$n < $argv} {incr n} {toplevel .w$n; wm title .w$n "Window $n"}'
 
 
@@ -112,7 +124,8 @@ def on_desktop(size: int, folder: Path, computer: Computer, pid: int) -> dict[st
             ["open", "Mousepad"], partial(computer.open, "Mousepad"), ("open", {"app": "Mousepad"})
         ),
         "trace --last": Command(["trace", "--last"], computer.last_trace),
-        **{name: Command(name.split()) for name in ("version", "schema", "daemon status", "approve --list")},
+        "skill install": Command(["skill", "install", "--for", "claude", "--dir", folder / "skills"]),
+        **{line: Command(line.split()) for line in WITHOUT_INPUT},
     }
 
 
@@ -120,6 +133,7 @@ def measure(name: str, desktop: Desktop, options: Namespace) -> Iterator[Line]:
     size, folder = product.SIZES[name], desktop.new_folder()
     (script := folder / "windows.tcl").write_text(WINDOWS)
     with (
+        ExitStack() as afterwards,
         patch.dict(os.environ, COMPUTER_USE_HOME=str(folder / "state")),
         Computer() as computer,
         mcp.client() as call,
@@ -129,6 +143,8 @@ def measure(name: str, desktop: Desktop, options: Namespace) -> Iterator[Line]:
             "gtk3", {"title": "Benchmark", "widgets": [label("Top"), *counter()]}, folder
         ) as app,
     ):
+        afterwards.callback(Path(places.stop_flag(os.environ)).unlink, missing_ok=True)
+        product.command("windows")  # The trace commands use the daemon if it runs, but do not start it.
         until(lambda: len(computer.windows()) == 3 * size, "the windows to open")
         for title, command in (on_files(size, folder) | on_desktop(size, folder, computer, app.pid)).items():
             yield Line(
