@@ -50,18 +50,19 @@ def test_a_hosts_own_adapter_is_under_policy(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("method", "answer", "code"),
+    ("method", "answer"),
     [
-        ("windows", lambda: 1 / 0, "ACTION_FAILED"),
-        ("nodes", lambda *_: 1 / 0, "ACTION_FAILED"),
-        ("nodes", lambda *_: "words", "ACTION_FAILED"),
-        ("nodes", lambda *_: [{"id": "a", "role": "text", "parent": "b"}], "UNEXPECTED_ERROR"),
+        ("windows", lambda: 1 / 0),
+        ("nodes", lambda *_: 1 / 0),
+        ("nodes", lambda *_: "words"),
+        ("nodes", lambda *_: [{"id": "a", "role": "text", "parent": "b"}]),
+        ("nodes", lambda *_: [{"id": "a", "role": "window", "states": ["glowing"]}]),
     ],
 )
-def test_a_faulty_adapter_is_named_and_harms_no_other_app(method, answer, code):
+def test_a_faulty_adapter_is_named_and_harms_no_other_app(method, answer):
     setattr(lamp := Lamp(), method, answer)
     with Computer(fake=True, adapter=lamp) as computer:
-        with fails_with(code) as caught:
+        with fails_with("ACTION_FAILED") as caught:
             computer.app("lamp").observe()
         assert f"`{method}`" in caught.value.message
         assert "Primary" in names(computer.app("Fake Target App").observe().elements)

@@ -30,5 +30,5 @@ impl HostedBackend {
 }
 
 fn garbled(method: &str, why: impl std::fmt::Display) -> Error {
-    Error::new(Code::UnexpectedError, format!("The adapter's answer to `{method}` cannot be used: {why}."))
+    Error::new(Code::ActionFailed, format!("The adapter's answer to `{method}` cannot be used: {why}."))
 }
