@@ -1,11 +1,15 @@
 """An adapter that offers more than is read."""
 
+from io import BytesIO
 from itertools import chain, count, islice
 
 import pytest
+from PIL import Image
 
 from computer_use import Adapter, Computer, _core
+from tests.checks import fails_with
 from tests.limits import capped
+from tests.pictures import WITHHELD, colors
 
 LONG = "x" * (_core.MAX_TEXT + 1)
 START = [
@@ -74,3 +78,27 @@ def test_a_long_name_is_cut_and_its_ref_still_works():
 
 def test_reading_one_node_again_ends_too():
     assert Unruly("endless").reread("window", ["button"]) == [START[3]]
+
+
+class SinkingTerminal(Adapter):
+    name, depth = "sinking", 0
+
+    def windows(self):
+        return [{"id": "window", "title": "Sinking", "size": [100, 100]}]
+
+    def nodes(self, window, everything, timeout):
+        pane = {"id": "pane", "role": "terminal", "parent": str(self.depth), "bounds": [0, 0, 100, 50]}
+        return [*START, *islice(descending(), self.depth), pane]
+
+    def screenshot(self, window):
+        Image.new("RGB", (100, 100), "white").save(png := BytesIO(), "PNG")
+        return png.getvalue()
+
+
+def test_a_terminal_that_sinks_past_the_limit_is_not_pictured():
+    with Computer(fake=True, adapter=(adapter := SinkingTerminal())) as computer:
+        app = computer.app("sinking")
+        assert colors(app.screenshot()) == {WITHHELD, (255, 255, 255)}
+        adapter.depth = 50_000
+        with fails_with("APP_UNRESPONSIVE"):
+            app.screenshot()

@@ -29,7 +29,7 @@ class Censor:
         self.blanked: list[Blanked] = []
         #: Why each window that was blanked whole was, by its id.
         self.refused: dict[int, str] = {}
-        #: Windows whose withheld panes could not be found, as their app did not answer.
+        #: Windows whose withheld panes could not be found, as their tree could not be read whole.
         self.unanswered: set[int] = set()
         self._has_moved = False
 
@@ -149,7 +149,8 @@ class Censor:
         """Fails if all of this window had to be blanked."""
         if window.id in self.unanswered:
             message = (
-                "The app is not answering, so the pane that policy withholds cannot be found. Try again."
+                "The pane that policy withholds cannot be found, "
+                "as the app is not answering or shows more than can be read."
             )
             raise ComputerUseError(ErrorCode.APP_UNRESPONSIVE, message)
         if rule := self.refused.get(window.id):
