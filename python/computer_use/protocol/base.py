@@ -18,6 +18,8 @@ class Model(BaseModel):
         extra="forbid",
         frozen=True,
         defer_build=True,
+        # By default short values are kept too, so every new ref and label would stay in memory.
+        cache_strings="keys",
     )
 
     def as_json(self) -> dict[str, Any]:
