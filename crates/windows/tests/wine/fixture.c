@@ -6,6 +6,14 @@
 enum { BUTTON = 1, FIELD, SAVE };
 static HWND field;
 
+// When the pointer or the focus moves, Wine resets the keys to what X has, which would let go of a
+// modifier that the test is sending by then. Reading a pixel waits for X, and the wait takes in its events.
+static void catch_up_with_x(void) {
+    HDC screen = GetDC(NULL);
+    GetPixel(screen, 0, 0), ReleaseDC(NULL, screen);
+    MsgWaitForMultipleObjects(0, NULL, FALSE, 0, QS_ALLINPUT);
+}
+
 static void journal(const WCHAR *format, ...) {
     WCHAR line[1024];
     char bytes[4096];
@@ -18,6 +26,7 @@ static void journal(const WCHAR *format, ...) {
         *at = *at == '\r' ? '<' : *at == '\n' ? '>' : *at;
     int length = WideCharToMultiByte(CP_UTF8, 0, line, -1, bytes, sizeof bytes, NULL, NULL);
     bytes[length - 1] = '\n';
+    catch_up_with_x();
     WriteFile(GetStdHandle(STD_OUTPUT_HANDLE), bytes, length, &written, NULL);
 }
 

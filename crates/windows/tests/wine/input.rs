@@ -31,6 +31,10 @@ fn each_gesture_of_the_pointer_lands_on_its_pixel() {
     let app = Fixture::start("Pointer", 100);
     app.click(app.button, Button::Left, 1);
     app.until("press button");
+    // Wine resets the keys after each move, so the move is seen through before Ctrl goes down.
+    app.send(Input::Move { at: BLANK });
+    app.key("f2");
+    app.until("key 71");
     app.send(Input::Click { at: BLANK, button: Button::Left, count: 1, modifiers: Modifiers::CTRL });
     app.until("down 433,377 ctrl=1");
     app.click(BLANK, Button::Left, 2);
