@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 
 from computer_use import _core
+from computer_use.protocol.base import Model
 from computer_use.protocol.errors import ComputerUseError
 from computer_use.protocol.requests import Selecting
 
@@ -33,7 +34,7 @@ def as_json(value: object) -> str:
 
 @cache
 def _list_of(model: type[T]) -> TypeAdapter[list[T]]:
-    return TypeAdapter(list[model])  # type: ignore[valid-type]
+    return TypeAdapter(list[model], config=Model.model_config)  # type: ignore[valid-type]
 
 
 def parse_list(model: type[T], text: str) -> list[T]:

@@ -74,7 +74,7 @@ class Observation:
     def as_json(self) -> dict[str, Any]:
         if self.base and self.changes:
             return {**self.heading(), "since": self.base[0], "changes": self.changes.as_json()}
-        return {**self.heading(), "elements": from_json(self.snapshot.elements())}
+        return {**self.heading(), "elements": from_json(self.snapshot.elements(), cache_strings="keys")}
 
     def __repr__(self) -> str:
         return f"<Observation {self.id} of {self.target.app}: {len(self.snapshot)} elements>"
