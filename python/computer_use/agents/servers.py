@@ -131,6 +131,8 @@ class OpenAIServer:
             raise refused(settings.base_url, error.status_code, error.body, settings.api_key) from None
         except openai.APITimeoutError:
             raise timed_out(settings.base_url) from None
+        except openai.APIResponseValidationError:
+            raise nonsensical(settings.base_url) from None
         except (openai.OpenAIError, TooLarge) as error:
             raise broken_off(settings.base_url, error) from None
 
