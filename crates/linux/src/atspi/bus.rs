@@ -95,7 +95,11 @@ impl Bus {
             let roots = pipeline.children(&Address::new("org.a11y.atspi.Registry", ROOT)).await;
             join_all(roots.into_iter().map(&with_pid)).await.into_iter().flatten().collect()
         })?;
-        self.peers.lock().retain(|name, _| apps.iter().any(|(_, root)| root.bus == *name));
+        // Refs keep a peer for long after its app has gone, so dropping it here would close nothing.
+        self.peers
+            .lock()
+            .extract_if(|name, _| apps.iter().all(|(_, root)| root.bus != *name))
+            .for_each(|(_, gone)| gone.lanes.iter().for_each(|lane| lane.hang_up()));
         self.events.keep_following(|name| apps.iter().any(|(_, root)| &*root.bus == name));
         Ok(apps)
     }

@@ -50,10 +50,17 @@ impl Lane {
         Arc::new(Self { address, peer, idle: Mutex::default() })
     }
 
-    /// Links are kept for good, because GTK 3 never frees one that has closed, and slows down with each.
+    /// Links last as long as the app, because GTK 3 never frees a closed one, and slows down with each.
     fn take(&self) -> std::io::Result<Link> {
         let mut idle = self.idle.lock();
         idle.iter().rposition(Link::is_free).map_or_else(|| self.connect(), |free| Ok(idle.remove(free)))
+    }
+
+    /// For when its app has gone. A lane to a bus serves other apps too, and is left as it is.
+    pub fn hang_up(&self) {
+        if self.peer.is_some() {
+            self.idle.lock().clear();
+        }
     }
 
     pub fn is_reachable(&self) -> bool {
