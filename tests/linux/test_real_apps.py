@@ -102,7 +102,9 @@ def test_a_button_far_down_a_page_is_found_and_pressed(computer, start, tmp_path
     assert "Ship 700" not in names(seen.elements)
     assert any("more rows" in gap.message for gap in seen.gaps)
     view = computer._desktop.adapter.view(seen.target.pid, seen.target.window_id, [], 20_000)
-    assert len(view.search(Find.of(keyword="Ship 700"))) < 200 < 5000 < len(view.observe(offscreen=True))
+    # The first rows show while the rest of the page is still loading.
+    eventually(lambda: len(view.observe(offscreen=True)) > 5000, 40)
+    assert 0 < len(view.search(Find.of(keyword="Ship 700"))) < 200
     app.find("Ship 700", role="button").click(timeout_ms=20_000)
     # The page puts what was pressed in its title, which reaches us through X and not through the tree.
     eventually(lambda: any(window.title.startswith("Shipped 700 ") for window in computer.windows()))
