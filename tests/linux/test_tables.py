@@ -29,6 +29,17 @@ PAGE = """<!doctype html><meta charset=utf-8><title>Shop</title>
      ${at > 20 && at < 29 ? 'Same' : 'Line ' + at}</div>`
 })()</script>"""
 
+SLOW_LIST = """<!doctype html><title>Slow</title>
+<div role=list aria-label=Log id=view style="height:200px;overflow:auto;position:relative">
+<div id=room style="height:400px"></div></div>
+<script>let timer
+function fill() {
+  for (let at = Math.floor(view.scrollTop / 20); at * 20 < view.scrollTop + 200; at++) room.innerHTML +=
+    `<div role=listitem style="position:absolute;top:${at * 20}px;height:20px">Line ${at}</div>`
+}
+view.onscroll = () => { room.innerHTML = ''; clearTimeout(timer); timer = setTimeout(fill, 900) }
+fill()</script>"""
+
 
 def titles(computer):
     return [window.title for window in computer.windows()]
@@ -69,6 +80,16 @@ def test_a_pages_tables_and_a_list_that_makes_rows_on_demand(computer, start, tm
     found = app.extract("log", all=True)
     assert [record["text"] for record in found] == ["Same" if 20 < n < 29 else f"Line {n}" for n in range(60)]
     assert found.gaps == []
+
+
+def test_a_list_that_is_empty_for_a_while_after_each_scroll_is_read_once(computer, start, tmp_path):
+    (page := tmp_path / "slow.html").write_text(SLOW_LIST)
+    app = computer.app(
+        pid=start("chromium", *CHROMIUM_FLAGS, f"--user-data-dir={tmp_path}/profile", page.as_uri())
+    )
+    app.wait("Line 9", timeout_ms=40_000)
+    found = app.extract("log", all=True)
+    assert ([record["text"] for record in found], found.gaps) == ([f"Line {n}" for n in range(20)], [])
 
 
 @pytest.mark.parametrize(

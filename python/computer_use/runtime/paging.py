@@ -125,12 +125,14 @@ class Pager:
     def _come_to_rest(self) -> None:
         adapter, pid = self._scene.context.adapter, self._scene.pid
         still_for = PAGE_STILL_FOR if self.table.in_page else STILL_FOR
+        had_rows = bool(self.table.rows)
         since, self.table = time.monotonic(), self._read()
         end = since + _RESTLESS
         while (now := time.monotonic()) < end:
             adapter.activity(pid, adapter.activity(pid), max(0, since + still_for - now))
             started, last, self.table = time.monotonic(), self.table, self._read()
-            if self.table.rows != last.rows:
+            # Rows that are being made anew can read as none, twice running.
+            if self.table.rows != last.rows or (had_rows and not self.table.rows):
                 since = time.monotonic()
             elif started >= since + still_for:
                 return
