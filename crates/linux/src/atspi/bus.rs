@@ -95,12 +95,13 @@ impl Bus {
             let roots = pipeline.children(&Address::new("org.a11y.atspi.Registry", ROOT)).await;
             join_all(roots.into_iter().map(&with_pid)).await.into_iter().flatten().collect()
         })?;
+        let is_registered = |name: &str| apps.iter().any(|(_, root)| &*root.bus == name);
         // Refs keep a peer for long after its app has gone, so dropping it here would close nothing.
         self.peers
             .lock()
-            .extract_if(|name, _| apps.iter().all(|(_, root)| root.bus != *name))
+            .extract_if(|name, _| !is_registered(name))
             .for_each(|(_, gone)| gone.lanes.iter().for_each(|lane| lane.hang_up()));
-        self.events.keep_following(|name| apps.iter().any(|(_, root)| &*root.bus == name));
+        self.events.keep_following(is_registered);
         Ok(apps)
     }
 
