@@ -7,6 +7,7 @@ import pytest
 
 from computer_use import Computer, ComputerUseError
 from tests.checks import eventually
+from tests.real_apps import CHROMIUM_FLAGS
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["*"]
 
@@ -35,6 +36,17 @@ def start():
     for process in started:
         end(process.pid)
         process.wait()
+
+
+@pytest.fixture
+def in_chromium(computer, start, tmp_path):
+    """The app of a new browser that shows a file."""
+
+    def in_chromium(page):
+        pid = start("chromium", *CHROMIUM_FLAGS, f"--user-data-dir={tmp_path}/profile", page.as_uri())
+        return computer.app(pid=pid)
+
+    return in_chromium
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import sys
 
 from tests.checks import eventually, fails_with, names
-from tests.real_apps import CHROMIUM_FLAGS
 
 PAGE = """<!doctype html><title>Form</title>
 <button onclick="document.title = 'Pressed'">Danger</button> <input aria-label=Zip>
@@ -15,11 +14,9 @@ PAGE = """<!doctype html><title>Form</title>
 """
 
 
-def test_what_a_banner_covers_is_refused_and_what_only_looks_covered_is_not(computer, start, tmp_path):
+def test_what_a_banner_covers_is_refused_and_what_only_looks_covered_is_not(computer, in_chromium, tmp_path):
     (page := tmp_path / "form.html").write_text(PAGE)
-    app = computer.app(
-        pid=start("chromium", *CHROMIUM_FLAGS, f"--user-data-dir={tmp_path}/profile", page.as_uri())
-    )
+    app = in_chromium(page)
     eventually(lambda: "Accept" in names(app.observe(timeout_ms=20_000).elements), 40)
     for attempt in (app.find("Danger").click, lambda: app.find("Zip").type("9")):
         with fails_with("ELEMENT_OBSCURED"):

@@ -4,7 +4,7 @@ import pytest
 
 from computer_use.protocol.requests import Find
 from tests.checks import eventually, fails_with, named, names
-from tests.real_apps import CHROMIUM_FLAGS, orders_page, write_sheet
+from tests.real_apps import orders_page, write_sheet
 
 TEXT = "héllo 鸭子 🦆"
 
@@ -91,11 +91,9 @@ def test_a_file_list_of_2000_rows_shows_the_visible_ones_and_says_that_there_are
     eventually(lambda: "This is 1500." in [element.value for element in app.observe().elements])
 
 
-def test_a_button_far_down_a_page_is_found_and_pressed(computer, start, tmp_path):
+def test_a_button_far_down_a_page_is_found_and_pressed(computer, in_chromium, tmp_path):
     page = orders_page(tmp_path / "orders.html", 1000)
-    app = computer.app(
-        pid=start("chromium", *CHROMIUM_FLAGS, f"--user-data-dir={tmp_path}/profile", page.as_uri())
-    )
+    app = in_chromium(page)
     seen = eventually(
         lambda: (seen := app.observe(timeout_ms=20_000)) and "Ship 3" in names(seen.elements) and seen, 40
     )

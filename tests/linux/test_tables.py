@@ -9,7 +9,6 @@ import pytest
 
 from tests.checks import eventually, fails_with
 from tests.linux.conftest import end
-from tests.real_apps import CHROMIUM_FLAGS
 
 TABLE_APP = Path(__file__).parents[1] / "fixtures/table_app.py"
 
@@ -62,11 +61,9 @@ def test_every_row_is_read_once_and_a_far_one_is_selected(computer, start, tmp_p
     assert ([list(record.values()) for record in found], found.gaps) == (rows, [])
 
 
-def test_a_pages_tables_and_a_list_that_makes_rows_on_demand(computer, start, tmp_path):
+def test_a_pages_tables_and_a_list_that_makes_rows_on_demand(in_chromium, tmp_path):
     (page := tmp_path / "shop.html").write_text(PAGE)
-    app = computer.app(
-        pid=start("chromium", *CHROMIUM_FLAGS, f"--user-data-dir={tmp_path}/profile", page.as_uri())
-    )
+    app = in_chromium(page)
     app.wait("some linked and bold text", timeout_ms=40_000)
     assert app.extract("prices") == [
         {"Name": "Apple", "Price Net": "", "Price Gross": "3"},
@@ -82,11 +79,9 @@ def test_a_pages_tables_and_a_list_that_makes_rows_on_demand(computer, start, tm
     assert found.gaps == []
 
 
-def test_a_list_that_is_empty_for_a_while_after_each_scroll_is_read_once(computer, start, tmp_path):
+def test_a_list_that_is_empty_for_a_while_after_each_scroll_is_read_once(in_chromium, tmp_path):
     (page := tmp_path / "slow.html").write_text(SLOW_LIST)
-    app = computer.app(
-        pid=start("chromium", *CHROMIUM_FLAGS, f"--user-data-dir={tmp_path}/profile", page.as_uri())
-    )
+    app = in_chromium(page)
     app.wait("Line 9", timeout_ms=40_000)
     found = app.extract("log", all=True)
     assert ([record["text"] for record in found], found.gaps) == ([f"Line {n}" for n in range(20)], [])
